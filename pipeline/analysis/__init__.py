@@ -1,0 +1,1 @@
+"""From text to tokens: the adapter contract and the steps that all languages share."""

@@ -1,0 +1,114 @@
+"""What a language adapter gives the core."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from pipeline.arrays import Flags, Floats, Ints
+from pipeline.text.chars import Text
+
+if TYPE_CHECKING:
+    from pipeline.analysis.lexicon import Lexicon
+
+
+class Role(IntEnum):
+    """What a token can do. Those from NUMBER on are words: they are counted."""
+
+    MARK = 0  # punctuation, a line break, a URL
+    STOP = 1
+    LINK = 2  # a stop word that may stand inside a phrase
+    NUMBER = 3
+    OTHER = 4  # a word that is never part of a keyword
+    MODIFIER = 5
+    ACTION = 6  # a verb form that can also name or describe something
+    SUFFIX = 7
+    GENERIC = 8  # a noun that says little alone
+    NOUN = 9
+    NAME = 10
+    TERM = 11  # an entry of the user's lists, kept whole
+
+
+class Reading(NamedTuple):
+    """One way to understand a form."""
+
+    key: str
+    role: int
+    rarity: float = 1.0  # above 1 for a word that is rare in the language at large
+    parts: tuple[str, ...] = ()  # keys of the sub-words that are counted with it
+    grammar: int = 0  # up to 63 bits for the adapter's own `joins` and `fit`
+    prior: float = 1.0  # how likely it is among the form's readings
+    oddness: int = 0  # 0 to 3; a keyword is spelled from its least odd occurrence
+
+
+class Cut(NamedTuple):
+    """A text's tokens in order: their spans and their ids in the lexicon."""
+
+    start: Ints
+    end: Ints
+    form: Ints
+
+
+class Traits(NamedTuple):
+    role: Ints
+    grammar: Ints
+
+
+@dataclass(frozen=True)
+class KeywordStyle:
+    """A language's phrase pattern and keyword settings. docs/keywords.md has the formulas."""
+
+    alone: Mapping[Role, float]  # the roles that can be a keyword alone, with their weights
+    first: Mapping[Role, float]  # the same for the places in a phrase
+    inner: Mapping[Role, float]
+    last: Mapping[Role, float]
+    by_size: tuple[float, ...]  # for one word, two words, and so on up to the longest phrase
+    tf_power: float
+    idf_power: float
+    early_boost: float
+    early_tokens: float
+    cut_left: float  # what a candidate loses when the run of words goes on to its left
+    cut_right: float
+    one_off: float  # the weight of a phrase that occurs once in all the documents
+    rarity_power: float = 0.0
+
+
+class Adapter(ABC):
+    """One language. The core makes one per process and calls it from one thread at a time."""
+
+    style: ClassVar[KeywordStyle]
+
+    # Gives the form to show, from a keyword as written, its keys, and whether it opens a sentence.
+    # None shows keywords as written.
+    respell: Callable[[str, Sequence[str], bool], str] | None = None
+
+    def fold(self, text: Text) -> Text:
+        """The text to cut and match in, of the same length as the text to show."""
+        return text
+
+    @abstractmethod
+    def cut(self, text: Text, lexicon: Lexicon) -> Cut:
+        """Split folded text. Every character but a space must be in exactly one token."""
+
+    @abstractmethod
+    def analyse(self, form: str) -> Sequence[Reading]:
+        """A distinct form's readings, at least one, the likeliest first."""
+
+    @abstractmethod
+    def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
+        """Start, end and key of each token as the language's article takes it; no key drops it."""
+
+    def width(self, form: str) -> int:
+        """How many characters of the text a form covers."""
+        return len(form)
+
+    def fit(self, before: Traits, reading: Traits, after: Traits) -> Floats | float:
+        """How well readings suit their neighbours, as a factor of their priors."""
+        return 1.0
+
+    def joins(self, left: Traits, right: Traits) -> Flags | bool:
+        """Whether the grammar lets neighbours whose roles allow it stand in one phrase."""
+        return True

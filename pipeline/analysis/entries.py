@@ -1,0 +1,44 @@
+"""Words and phrases that the user typed, in a list, a query or `explain --term`."""
+
+from dataclasses import dataclass
+from itertools import islice, product
+
+import numpy as np
+
+from pipeline.analysis.tokens import Tokens
+from pipeline.arrays import Hashes
+from pipeline.hashes import hash_keys
+
+_MOST_VARIANTS = 32
+
+
+@dataclass(frozen=True)
+class Entry:
+    """For each token, the keys that it can have, the likeliest first."""
+
+    options: list[list[str]]
+
+    @property
+    def keys(self) -> list[str]:
+        return [keys[0] for keys in self.options]
+
+    def variants(self) -> list[Hashes]:
+        """The word sequences that it can stand for, the likeliest first."""
+        return [hash_keys(keys) for keys in islice(product(*self.options), _MOST_VARIANTS)]
+
+
+def entries_of(tokens: Tokens, count: int) -> list[Entry]:
+    """One entry for each of the tokenized texts."""
+    entries = [Entry([]) for _ in range(count)]
+    options: list[list[str]] = [[] for _ in tokens.doc]
+    for token, word in zip(
+        *(c.tolist() for c in tokens.possible_words(np.arange(len(options)))), strict=True
+    ):
+        if (key := tokens.lexicon.keys[word]) not in options[token]:
+            options[token].append(key)
+    for doc, keys, shown in zip(
+        tokens.doc.tolist(), options, tokens.text.slices(tokens.start, tokens.end), strict=True
+    ):
+        if shown != "\n":
+            entries[doc].options.append(keys)
+    return entries

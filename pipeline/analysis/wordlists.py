@@ -1,0 +1,92 @@
+"""The user's terms, synonyms and stop words, matched as sequences of keys in every language."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from pipeline.analysis.contract import Adapter, Role
+from pipeline.analysis.entries import entries_of
+from pipeline.analysis.tokens import Tokens
+from pipeline.arrays import Ints, distinct, spread, where
+from pipeline.hashes import Patterns, hash_numbers
+from pipeline.options import Analysis
+from pipeline.text.chars import HAN, CharTable, Text, class_of
+
+_lower_codes = CharTable(lambda char: ord(char.lower()[0]) + 1, np.uint32)
+
+
+def literal_hashes(text: Text) -> Ints:
+    """One hash per character, whatever its case."""
+    return hash_numbers(_lower_codes(text.codes))
+
+
+class WordLists:
+    def __init__(self, options: Analysis, adapter: Adapter, tokenize: Callable[[list[str]], Tokens]) -> None:
+        synonyms = [entry for group in options.synonyms for entry in group]
+        typed = [*options.stopwords, *synonyms, *options.terms]
+        tokens = tokenize(typed)
+        entries = dict(zip(typed, entries_of(tokens, len(typed)), strict=True))
+        key_of = {text: " ".join(entry.keys) for text, entry in entries.items()}
+        self.shown = {key_of[group[0]]: group[0] for group in options.synonyms}
+        if adapter.respell:
+            spelled = {
+                key_of[term]: adapter.respell(term, entries[term].keys, False) for term in options.terms
+            }
+            self.shown = spelled | self.shown
+        term_keys = {key_of[term] for term in options.terms}
+
+        # Of rules for the same words the first wins. A role of 0 leaves a single word the one it has.
+        rules = [(text, key_of[text], Role.STOP.value) for text in options.stopwords]
+        stopped = {key for _, key, _ in rules}
+        for group in options.synonyms:
+            keys = {key_of[text] for text in group}
+            role = Role.STOP.value if keys & stopped else Role.TERM.value if keys & term_keys else 0
+            rules += [(text, key_of[group[0]], role) for text in group]
+        rules += [(text, key_of[text], Role.TERM.value) for text in options.terms]
+        variants = [(words, key, role) for text, key, role in rules for words in entries[text].variants()]
+        self._patterns = Patterns([words for words, _, _ in variants])
+        self._keys = [key for _, key, _ in variants]
+        self._roles = np.array([role for _, _, role in variants], np.uint8)
+
+        # A segmenter may cut across the edge of a compound that it does not know.
+        compounds = [t for t in entries if len(entries[t].options) > 1 and max(map(class_of, t)) >= HAN]
+        folded = tokenize(compounds).folded.string.split("\n")
+        self._compounds = Patterns([literal_hashes(Text(text)) for text in folded]) if compounds else None
+
+    def forced_cuts(self, folded: Text) -> Ints:
+        """Offsets to cut at, so that a listed compound is cut in the text as it is in the list."""
+        if self._compounds is None:
+            return np.zeros(0, np.int64)
+        starts, sizes, _ = self._compounds.find_apart(literal_hashes(folded))
+        edges = distinct(np.concatenate((starts, starts + sizes)))
+        return edges[(edges > 0) & (np.maximum(folded.classes[edges - 1], folded.classes[edges]) >= HAN)]
+
+    def apply(self, tokens: Tokens) -> Tokens:
+        """Make each match one token. The words of a longer term stay as its sub-words."""
+        first, size, rule = self._patterns.find_apart(tokens.hashes)
+        listed = self._roles[rule]
+        keeps_role = (listed == 0) & (size == 1) & tokens.is_word[first]
+        role, word, end = tokens.role.copy(), tokens.word.copy(), tokens.end.copy()
+        role[first] = np.where(keeps_role, role[first], np.where(listed == 0, Role.TERM.value, listed))
+        word[first] = tokens.lexicon.word_ids([self._keys[number] for number in rule.tolist()])
+        end[first] = end[first + size - 1]
+
+        inside = spread(first[size > 1], size[size > 1])
+        inside = inside[tokens.is_word[inside]]
+        stays = np.ones(len(role), bool)
+        stays[spread(first + 1, size - 1)] = False
+        kept = where(stays)
+        role, word = role[kept], word[kept]
+        part_token = (stays.cumsum() - 1)[np.concatenate((tokens.part_token, inside))]
+        part_word = np.concatenate((tokens.part_word, tokens.word[inside]))
+        part_stays = role[part_token] != Role.STOP.value
+        # A sub-word obeys the lists too.
+        part, part_size, rule = self._patterns.find(tokens.lexicon.hash[part_word])
+        part, rule = part[part_size == 1], rule[part_size == 1]
+        part_word[part] = tokens.lexicon.word_ids([self._keys[number] for number in rule.tolist()])
+        part_stays[part[self._roles[rule] == Role.STOP.value]] = False
+        part_stays &= part_word != word[part_token]
+        same = {name: getattr(tokens, name)[kept] for name in ("start", "doc", "form", "reading")}
+        parts = {"part_token": part_token[part_stays], "part_word": part_word[part_stays]}
+        return replace(tokens, end=end[kept], word=word, role=role, **same, **parts)

@@ -1,0 +1,105 @@
+"""Small NumPy steps that the stages share."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[Any]
+Flags: TypeAlias = NDArray[Any]
+Hashes: TypeAlias = NDArray[Any]
+
+
+def bounds_of(sizes: Ints | list[int]) -> Ints:
+    """Where each of consecutive runs starts, and where the last one ends."""
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    np.add.accumulate(sizes, out=bounds[1:], dtype=np.int64)
+    return bounds
+
+
+def sizes_of(bounds: Ints) -> Ints:
+    sizes: Ints = bounds[1:] - bounds[:-1]
+    return sizes
+
+
+def owners(sizes: Ints) -> Ints:
+    """For each element of consecutive runs, the number of its run."""
+    return np.arange(len(sizes), dtype=np.int32).repeat(sizes)
+
+
+def spread(starts: Ints, sizes: Ints) -> Ints:
+    """The ranges `start, start + 1, ...` of the given sizes, one after another."""
+    bounds = bounds_of(sizes)
+    ranges: Ints = (starts - bounds[:-1]).repeat(sizes)
+    ranges += np.arange(bounds[-1])
+    return ranges
+
+
+def where(flags: Flags) -> Ints:
+    return flags.nonzero()[0]
+
+
+def changes(values: Ints) -> Flags:
+    """Whether each value differs from the one before it. The first does."""
+    flags = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=flags[1:])
+    return flags
+
+
+def run_bounds(is_first: Flags) -> Ints:
+    return where(np.concatenate((is_first, [True])))
+
+
+def distinct(values: Ints) -> Ints:
+    """The distinct values in order; several times faster than `np.unique`, which hashes."""
+    ordered = np.sort(values)
+    return ordered.compress(changes(ordered))
+
+
+def numbered(values: Ints) -> tuple[Ints, Ints]:
+    """The distinct values in order, and each value's place among them."""
+    order = values.argsort()
+    ordered = values.take(order)
+    is_first = changes(ordered)
+    place = np.empty(len(values), np.int32)
+    place[order] = is_first.cumsum(dtype=np.int32) - 1
+    return ordered.compress(is_first), place
+
+
+def locate(ordered: Ints, wanted: Ints) -> tuple[Ints, Flags]:
+    """Each wanted value's place in a sorted array, and whether it is really there."""
+    if not len(ordered):
+        return np.zeros(len(wanted), np.int64), np.zeros(len(wanted), bool)
+    place = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
+    return place, ordered.take(place) == wanted
+
+
+def look_up(ordered: Ints, values: Ints, wanted: Ints, default: int = 0) -> Ints:
+    """The value that goes with each wanted key of a sorted array."""
+    place, found = locate(ordered, wanted)
+    result = np.full(len(wanted), default, values.dtype)
+    result[found] = values[place[found]]
+    return result
+
+
+def places_in_runs(ordered: Ints) -> Ints:
+    """Each element's place within its run of equal values."""
+    sizes = sizes_of(run_bounds(changes(ordered)))
+    return spread(np.zeros(len(sizes), np.int64), sizes)
+
+
+def best_per_row(row: Ints, score: Floats, tie: Ints, limit: int) -> Ints:
+    """Places of each row's highest scores, by row, then falling score, then rising `tie`."""
+    near = _near_the_top(row, score, limit) if len(row) > 512 else np.arange(len(row))
+    order: Ints = near.take(np.lexsort((tie.take(near), -score.take(near), row.take(near))))
+    return order.compress(places_in_runs(row.take(order)) < limit)
+
+
+def _near_the_top(row: Ints, score: Floats, limit: int) -> Ints:
+    """Shortlist by one plain sort of rounded scores, which is ten times faster than `lexsort`."""
+    bits = score.astype(np.float32).view(np.int32).astype(np.int64)
+    key = (row.astype(np.int64) << 32) - np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
+    bounds = bounds_of(np.bincount(row))
+    last = np.minimum(bounds[:-1] + min(limit, len(row)), bounds[1:]) - 1
+    return where(key <= np.sort(key).take(last).take(row))

@@ -1,0 +1,181 @@
+"""Documents that were read into batches, and the counting passes over them, each made once."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+from pipeline.analysis.languages import identify
+from pipeline.arrays import Hashes, bounds_of
+from pipeline.counting.counts import Frequencies, merge_frequencies
+from pipeline.counting.tally import Layer, Tally, merge_tallies, tally_texts
+from pipeline.errors import NothingToRead, UsageError
+from pipeline.options import Analysis
+from pipeline.ranking.scoring import Scoring
+from pipeline.ranking.sheets import frequencies_of, sheets_of
+from pipeline.reading.catalog import read_sources
+from pipeline.reading.columns import matching
+from pipeline.reading.documents import Batch, Listing, printed_names, unknown_id
+from pipeline.reading.sources import Source
+from pipeline.reporting import Reporter
+from pipeline.running.runner import Ref, Runner, kept_result
+from pipeline.shelf import Background, Shelf, Stored
+
+_FOLDER_COLUMN = "folder"
+_FEW_TERMS = 2000
+
+
+class Weighing(NamedTuple):
+    """The arguments of the scoring pass."""
+
+    sheets: list[Ref]
+    frequencies: Ref
+    scoring: Scoring
+
+
+class _Counted(NamedTuple):
+    sheets: list[Ref]
+    frequencies: Ref
+    words: int
+
+
+def _identify(analysis: Analysis, batch: Batch, listing: Listing) -> None:
+    found = identify(batch.blobs, analysis)
+    batch.langs = listing.langs = found.of_doc
+    listing.unsupported = found.unsupported
+
+
+def _make_sheets(batch: Batch, analysis: Analysis) -> Iterator[tuple[Any, int]]:
+    sheets = sheets_of(batch.texts, batch.langs, analysis)
+    yield sheets, sum(int(sheet.length.sum()) for sheet in sheets)
+    yield frequencies_of(sheets), 0
+
+
+def _make_tally(batch: Batch, analysis: Analysis, layers: Sequence[Layer]) -> Iterator[tuple[Tally, None]]:
+    yield tally_texts(batch.texts, batch.langs, analysis, layers), None
+
+
+def _stored(batch: Batch, docs: list[int]) -> list[Stored]:
+    return [Stored(batch.blobs[doc].decode(), batch.langs[doc], batch.columns[doc]) for doc in docs]
+
+
+def _column(batch: Batch, name: str) -> tuple[list[str], list[str | None]]:
+    names = list(dict.fromkeys(own for columns in batch.columns for own in columns))
+    wanted = matching(name, names)
+    return names, [
+        next((columns[own].strip() for own in wanted if own in columns), None) for columns in batch.columns
+    ]
+
+
+class Collection:
+    def __init__(
+        self, sources: Sequence[Source], analysis: Analysis, runner: Runner, reporter: Reporter
+    ) -> None:
+        self.analysis, self.runner, self._reporter = analysis, runner, reporter
+        self._shelves = read_sources(sources, runner, reporter, partial(_identify, analysis))
+        batches = [batch for shelf in self._shelves for batch in shelf.batches]
+        self.batches: list[Ref] = [ref for ref, _ in batches]
+        self._bounds = bounds_of([len(listing.files) for _, listing in batches])
+        self.spans: list[tuple[int, int]] = list(pairwise(self._bounds.tolist()))
+        self._files: list[str] = [file for _, listing in batches for file in listing.files]
+        self._labels = [shelf.source.label for shelf in self._shelves for _ in shelf.column("files")]
+        self.names = printed_names(
+            self._labels, self._files, [own for s in self._shelves for own in s.own_ids()]
+        )
+        self.langs: list[str] = [lang for _, listing in batches for lang in listing.langs]
+        self.languages = sorted(set(self.langs))
+        self._tallies: dict[frozenset[Layer], list[Ref]] = {}
+        reporter.unsupported(
+            {
+                self.names[start + doc]: language
+                for (start, _), (_, listing) in zip(self.spans, batches, strict=True)
+                for doc, language in listing.unsupported.items()
+            }
+        )
+        if not self.names:
+            raise NothingToRead(reporter.problems)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def names_of(self, docs: Sequence[int]) -> list[str]:
+        return list(map(self.names.__getitem__, docs))
+
+    @cached_property
+    def _doc_of_name(self) -> dict[str, int]:
+        return {name: doc for doc, name in enumerate(self.names)}
+
+    def find(self, name: str) -> int:
+        if name not in self._doc_of_name:
+            raise unknown_id(name, self.names)
+        return self._doc_of_name[name]
+
+    def documents(self, docs: Sequence[int]) -> list[Stored]:
+        found: dict[int, Stored] = {}
+        for number, group in groupby(
+            sorted(docs), lambda doc: int(self._bounds.searchsorted(doc, "right")) - 1
+        ):
+            own, start = list(group), self.spans[number][0]
+            found.update(
+                zip(
+                    own,
+                    _stored(self.runner.fetch(self.batches[number]), [doc - start for doc in own]),
+                    strict=True,
+                )
+            )
+        return [found[doc] for doc in docs]
+
+    def column(self, name: str) -> list[str]:
+        """Each document's value in a table column, or its folder."""
+        found = list(self.runner.map(_column, ((ref, name) for ref in self.batches)))
+        values = [value for _, own in found for value in own]
+        if any(value is not None for value in values):
+            return [value or "" for value in values]
+        if name.casefold() == _FOLDER_COLUMN:
+            is_one = len(set(self._labels)) == 1
+            folders = (file.rpartition("/")[0] for file in self._files)
+            return [
+                (f if is_one and f else f"{label}/{f}".rstrip("/"))
+                for label, f in zip(self._labels, folders, strict=True)
+            ]
+        names = dict.fromkeys([*(own for names, _ in found for own in names), _FOLDER_COLUMN])
+        raise UsageError(f"no column matches --by '{name}'; choose from {', '.join(map(repr, names))}")
+
+    def _count(self, function: Callable[..., Any], *shared: Any) -> Iterable[list[tuple[Ref, Any]]]:
+        kept = self.runner.keep(function, ((ref, *shared) for ref in self.batches))
+        return self._reporter.track(kept, len(self.batches), "counting")
+
+    @cached_property
+    def _counted(self) -> _Counted:
+        kept = list(self._count(_make_sheets, self.analysis))
+        frequencies = self.runner.reduce(merge_frequencies, [own[1][0] for own in kept])
+        return _Counted([own[0][0] for own in kept], frequencies, sum(own[0][1] for own in kept))
+
+    @cached_property
+    def _repeated(self) -> Ref:
+        [[(ref, _)]] = self.runner.keep(
+            kept_result, [(Frequencies.without_singles, self._counted.frequencies)]
+        )
+        return self.runner.share(ref)
+
+    def weighing(self, scheme: str | None, plain: bool, against: Shelf | None = None) -> Weighing:
+        if against is None:
+            frequencies, documents, mean = self._repeated, len(self), self._counted.words / len(self)
+        else:
+            found, documents, mean = against.background(self.runner.fetch(self._counted.frequencies).terms)
+            frequencies = self.runner.share(found)
+        scoring = Scoring(self.analysis, scheme, plain or self.analysis.raw, documents, mean)
+        return Weighing(self._counted.sheets, frequencies, scoring)
+
+    def background(self, terms: Hashes | None) -> Background:
+        return Background(self.runner.fetch(self._repeated), len(self), self._counted.words / len(self))
+
+    def tally(self, layers: Sequence[Layer], terms: Hashes | None) -> Tally:
+        made = next((own for own in self._tallies if own >= set(layers)), None)
+        if made is None:
+            made = frozenset(layers)
+            self._tallies[made] = [kept[0][0] for kept in self._count(_make_tally, self.analysis, layers)]
+        refs = self._tallies[made]
+        if terms is not None and len(terms) < _FEW_TERMS:
+            return merge_tallies(list(self.runner.map(Tally.only, ((ref, layers, terms) for ref in refs))))
+        return merge_tallies([self.runner.fetch(ref).only(layers, None) for ref in refs])

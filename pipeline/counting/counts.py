@@ -1,0 +1,119 @@
+"""How often each term occurs in each document, term by term."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from pipeline.arrays import (
+    Hashes,
+    Ints,
+    bounds_of,
+    changes,
+    locate,
+    look_up,
+    run_bounds,
+    sizes_of,
+    spread,
+    where,
+)
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A sparse matrix in rows of terms. A pair is one term in one document."""
+
+    terms: Hashes  # in order
+    bounds: Ints  # of each term's pairs
+    doc: Ints  # by pair
+    count: Ints  # by pair; or a weight, once a scheme is applied
+
+    @classmethod
+    def of_sorted(cls, term: Hashes, doc: Ints, count: Ints) -> Self:
+        """From pairs that are in order of term."""
+        bounds = run_bounds(changes(term))
+        return cls(term.take(bounds[:-1]), bounds, doc.astype(np.int32, copy=False), count)
+
+    @property
+    def df(self) -> Ints:
+        return sizes_of(self.bounds)
+
+    def only(self, terms: Hashes | None) -> Self:
+        """The rows of the given terms, which are in order. None stands for all."""
+        if terms is None:
+            return self
+        place, found = locate(self.terms, terms)
+        place = place[found]
+        starts, ends = self.bounds.take(place), self.bounds.take(place + 1)
+        bounds = bounds_of(ends - starts)
+        if bounds[-1] < 200 * len(place):
+            pairs = spread(starts, ends - starts)
+            doc, count = self.doc.take(pairs), self.count.take(pairs)
+        else:  # long rows are copied faster whole
+            rows = [slice(0, 0), *map(slice, starts.tolist(), ends.tolist())]
+            doc, count = (np.concatenate([column[row] for row in rows]) for column in (self.doc, self.count))
+        return type(self)(terms[found], bounds, doc, count)
+
+    def renumbered(self, new_doc: Ints) -> Self:
+        """With documents renumbered, and without those whose new number is negative."""
+        moved = replace(self, doc=new_doc.take(self.doc).astype(np.int32, copy=False))
+        return moved if not len(new_doc) or new_doc.min() >= 0 else moved.with_pairs(where(moved.doc >= 0))
+
+    def with_pairs(self, kept: Ints) -> Self:
+        """Only the given pairs, which are in order."""
+        df = sizes_of(kept.searchsorted(self.bounds))
+        return type(self)(
+            self.terms[df > 0], bounds_of(df[df > 0]), self.doc.take(kept), self.count.take(kept)
+        )
+
+
+NO_COUNTS = Counts(
+    np.zeros(0, np.uint64), np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.int32)
+)
+
+
+def merge_counts(parts: Sequence[Counts]) -> Counts:
+    """The counts of several sets of documents, which are already numbered apart."""
+    if len(parts) <= 1:
+        return parts[0] if parts else NO_COUNTS
+    # Sorting whole rows is cheap, and a stable sort only has to merge the sorted runs.
+    term = np.concatenate([part.terms for part in parts])
+    df = np.concatenate([part.df for part in parts])
+    order = term.argsort(kind="stable")
+    term, row_bounds = term.take(order), bounds_of(df.take(order))
+    target = np.empty(len(order), np.int64)
+    target[order] = row_bounds[:-1]
+    doc, count = np.empty(row_bounds[-1], np.int32), np.empty(row_bounds[-1], parts[0].count.dtype)
+    row = 0
+    for part in parts:
+        pairs = spread(target[row : row + len(part.terms)], part.df)
+        doc[pairs], count[pairs] = part.doc, part.count
+        row += len(part.terms)
+    firsts = run_bounds(changes(term))
+    return Counts(term.take(firsts[:-1]), row_bounds.take(firsts), doc, count)
+
+
+@dataclass(frozen=True)
+class Frequencies:
+    """In how many documents each term occurs."""
+
+    terms: Hashes  # in order
+    df: Ints
+
+    def of(self, terms: Hashes, default: int) -> Ints:
+        return look_up(self.terms, self.df, terms, default)
+
+    def without_singles(self) -> "Frequencies":
+        """Most terms occur in one document, and a default of 1 says the same in less memory."""
+        repeated = where(self.df > 1)
+        return Frequencies(self.terms.take(repeated), self.df.take(repeated))
+
+
+def merge_frequencies(*parts: Frequencies) -> Frequencies:
+    term = np.concatenate([part.terms for part in parts])
+    order = term.argsort(kind="stable")
+    term = term.take(order)
+    bounds = run_bounds(changes(term))
+    totals = bounds_of(np.concatenate([part.df for part in parts]).take(order)).take(bounds)
+    return Frequencies(term.take(bounds[:-1]), sizes_of(totals).astype(np.int32))

@@ -1,0 +1,72 @@
+"""Grams: character bigrams and word prefixes, which match where words are cut or inflected differently."""
+
+import re
+from functools import lru_cache
+from itertools import chain as flatten
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.analysis.tokens import Tokens
+from pipeline.arrays import Hashes, Ints, bounds_of, changes, numbered, run_bounds, sizes_of, spread, where
+from pipeline.counting.counts import Counts
+from pipeline.hashes import hash_keys, hash_numbers
+from pipeline.text.chars import HAN, classes_of
+
+_PREFIX_CHARS = 5
+_SPACED_PIECES = re.compile(r"[^\W_\u3000-\u9fff\U00020000-\U0003ffff]+[+#]*").findall
+# A gram's hash leaves its low bits free for a document number, so one plain sort counts them.
+_DOC_BITS = np.uint64((1 << 20) - 1)
+
+
+class Grams(NamedTuple):
+    """One element per occurrence; the span is in the clean text."""
+
+    hash: Hashes
+    start: Ints
+    end: Ints
+
+
+@lru_cache(300_000)
+def _prefixes(key: str) -> tuple[str, ...]:
+    return tuple({piece[:_PREFIX_CHARS]: None for piece in _SPACED_PIECES(key)[:8]})
+
+
+def _prefix_grams(tokens: Tokens) -> Grams:
+    """The start of each piece of each word that a token can be: стали is found by сталь and by стать."""
+    token = where(tokens.is_word)
+    token = token.compress(classes_of(tokens.folded.codes.take(tokens.start.take(token))) < HAN)
+    token, word = tokens.possible_words(token)
+    words, word_number = numbered(word)
+    prefixes = [_prefixes(tokens.lexicon.keys[each]) for each in words.tolist()]
+    bounds = bounds_of(list(map(len, prefixes)))
+    sizes = sizes_of(bounds).take(word_number)
+    hashes = hash_keys(list(flatten.from_iterable(prefixes))).take(spread(bounds.take(word_number), sizes))
+    token = token.repeat(sizes)
+    return Grams(hashes & ~_DOC_BITS, tokens.start.take(token), tokens.end.take(token))
+
+
+def bigrams_of(tokens: Tokens) -> Grams:
+    is_unspaced = tokens.folded.classes >= HAN
+    start = where(is_unspaced[:-1] & is_unspaced[1:])
+    codes = tokens.folded.codes
+    pair = codes.take(start).astype(np.uint64) << np.uint64(21) | codes.take(start + 1)
+    return Grams(hash_numbers(pair) & ~_DOC_BITS, start, start + 2)
+
+
+def grams_of(tokens: Tokens) -> Grams:
+    return Grams(*map(np.concatenate, zip(bigrams_of(tokens), _prefix_grams(tokens), strict=True)))
+
+
+def doc_of_grams(tokens: Tokens, grams: Grams) -> Ints:
+    firsts = where(changes(tokens.doc))
+    return tokens.doc.take(firsts).take(tokens.start.take(firsts).searchsorted(grams.start, "right") - 1)
+
+
+def count_grams(tokens: Tokens) -> Counts:
+    grams = grams_of(tokens)
+    packed = grams.hash | doc_of_grams(tokens, grams).astype(np.uint64)
+    packed.sort()
+    bounds = run_bounds(changes(packed))
+    pairs = packed.take(bounds[:-1])
+    return Counts.of_sorted(pairs & ~_DOC_BITS, pairs & _DOC_BITS, sizes_of(bounds).astype(np.int32))

@@ -1,0 +1,72 @@
+"""Phrases: the runs of words that an adapter's roles and grammar allow as one term."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from pipeline.analysis.contract import Adapter, Role, Traits
+from pipeline.analysis.tokens import Tokens
+from pipeline.arrays import Flags, Floats, Ints, numbered, where
+from pipeline.counting.occurrences import Counted, count
+from pipeline.hashes import chain
+from pipeline.text.chars import HAN, classes_of
+
+
+def by_role(weights: Mapping[Role, float]) -> Floats:
+    return np.array([weights.get(role, 0) for role in Role], np.float32)
+
+
+def links(tokens: Tokens, adapter: Adapter) -> Flags:
+    """Whether each token may be followed by the next in a phrase. The last token is a line break."""
+    style, role, word = adapter.style, tokens.role, tokens.word
+    inner = by_role(style.inner) > 0
+    leads, follows = inner | (by_role(style.first) > 0), inner | (by_role(style.last) > 0)
+    left = where(leads.take(role[:-1]) & follows.take(role[1:]) & (word[:-1] != word[1:]))
+    sides = (
+        Traits(role.take(side), tokens.lexicon.grammar[tokens.reading.take(side)])
+        for side in (left, left + 1)
+    )
+    linked = np.zeros(len(role), bool)
+    linked[left] = adapter.joins(*sides)
+    # Between two Chinese or Japanese words, a space is punctuation.
+    spaced = left.compress(tokens.end.take(left) != tokens.start.take(left + 1))
+    edges = (
+        classes_of(tokens.text.codes.take(at))
+        for at in (tokens.end.take(spaced) - 1, tokens.start.take(spaced + 1))
+    )
+    linked[spaced.compress(np.minimum(*edges) >= HAN)] = False
+    return linked
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """`counted.place` points into the other arrays, which have one element per occurrence."""
+
+    counted: Counted
+    token: Ints
+    size: Ints
+    kind: Floats  # the product of its words' role weights
+
+
+def count_phrases(tokens: Tokens, adapter: Adapter, linked: Flags) -> Phrases:
+    style, role = adapter.style, tokens.role
+    first, inner, last = map(by_role, (style.first, style.inner, style.last))
+    start = where(linked)
+    start = start.compress(first.take(role.take(start)) > 0)
+    prefix, weight = tokens.lexicon.hash[tokens.word.take(start)], first.take(role.take(start))
+    found = []
+    for size in range(2, len(style.by_size) + 1):
+        end = start + (size - 1)
+        prefix, end_role = chain(prefix, tokens.lexicon.hash[tokens.word.take(end)]), role.take(end)
+        kind = weight * last.take(end_role)
+        ends = where(kind > 0)
+        found.append(
+            (prefix.take(ends), start.take(ends), np.full(len(ends), size, np.uint8), kind.take(ends))
+        )
+        weight = weight * inner.take(end_role)
+        goes_on = where((weight > 0) & linked.take(end))
+        start, prefix, weight = start.take(goes_on), prefix.take(goes_on), weight.take(goes_on)
+    hashes, token, sizes, kind = map(np.concatenate, zip(*found, strict=True))
+    counted = count(*numbered(hashes), np.arange(len(token)), tokens.doc.take(token))
+    return Phrases(counted, token, sizes, kind)

@@ -1,0 +1,85 @@
+"""A term's id is a 64-bit hash of its key, so workers agree on ids without talking to each other."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from pipeline.arrays import Hashes, Ints, distinct, locate, where
+
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+
+
+def hash_keys(keys: Sequence[str]) -> Hashes:
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, keys)), np.uint64, len(keys))
+
+
+def hash_numbers(numbers: Ints) -> Hashes:
+    """Spread small numbers, such as code points, over all 64 bits."""
+    mixed: Hashes = (numbers.astype(np.uint64) + np.uint64(1)) * _STEP
+    mixed ^= mixed >> np.uint64(29)
+    mixed *= _STEP
+    mixed ^= mixed >> np.uint64(32)
+    return mixed
+
+
+def chain(head: Hashes, last: Hashes) -> Hashes:
+    """The hash of a sequence, from that of its beginning and that of its last element."""
+    chained: Hashes = head * _STEP + last
+    return chained
+
+
+def hash_runs(values: Hashes, starts: Ints, sizes: Ints) -> Hashes:
+    """The hash of each run of values."""
+    hashes = values.take(starts)
+    longer, step = where(sizes > 1), 1
+    while len(longer):
+        hashes[longer] = chain(hashes.take(longer), values.take(starts.take(longer) + step))
+        step += 1
+        longer = longer[sizes.take(longer) > step]
+    return hashes
+
+
+class Patterns:
+    """Sequences of hashes, all looked for in one pass however many there are."""
+
+    def __init__(self, patterns: Sequence[Hashes]) -> None:
+        sizes = np.array([len(pattern) for pattern in patterns], np.int64)
+        values, starts = np.concatenate([np.zeros(0, np.uint64), *patterns]), sizes.cumsum() - sizes
+        self._levels = []
+        alive = where(sizes > 0)
+        prefix = values[starts[alive]]
+        while len(alive):
+            size = len(self._levels) + 1
+            ends = sizes[alive] == size
+            order = prefix[ends].argsort(kind="stable")
+            self._levels.append((distinct(prefix), prefix[ends][order], alive[ends][order]))
+            alive = alive[~ends]
+            prefix = chain(prefix[~ends], values[starts[alive] + size])
+
+    def find(self, values: Hashes) -> tuple[Ints, Ints, Ints]:
+        """Start, size and pattern number of every match. Of equal patterns the first is named."""
+        found = [np.zeros((3, 0), np.int64)]
+        start, hashes = np.arange(len(values)), values
+        for size, (prefixes, wholes, numbers) in enumerate(self._levels, 1):
+            alive = locate(prefixes, hashes)[1]
+            start, hashes = start[alive], hashes[alive]
+            place, ends = locate(wholes, hashes)
+            found.append(np.stack((start[ends], np.full(ends.sum(), size), numbers[place[ends]])))
+            start = start[start + size < len(values)]
+            hashes = chain(hashes[: len(start)], values[start + size])
+        starts, sizes, numbers = np.concatenate(found, axis=1)
+        return starts, sizes, numbers
+
+    def find_apart(self, values: Hashes) -> tuple[Ints, Ints, Ints]:
+        """Like `find`, but in order and without overlaps: the leftmost, then the longest, wins."""
+        starts, sizes, numbers = self.find(values)
+        order = np.lexsort((-sizes, starts))
+        kept, free = [], 0
+        for match, start, size in zip(
+            order.tolist(), starts[order].tolist(), sizes[order].tolist(), strict=True
+        ):
+            if start >= free:
+                kept.append(match)
+                free = start + size
+        return starts[kept], sizes[kept], numbers[kept]

@@ -1,0 +1,136 @@
+"""The search, similar and groups commands."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pipeline.errors import UsageError
+from pipeline.jobs.keywords import NEW_TEXT_ID, Rows
+from pipeline.ranking.contrast import group_keywords
+from pipeline.ranking.filters import filtered_top
+from pipeline.ranking.groups import story_groups
+from pipeline.ranking.marking import marks_in, snippet_of
+from pipeline.ranking.nearest import Matches
+from pipeline.ranking.queries import parse_query
+from pipeline.ranking.schemes import scheme_named
+from pipeline.ranking.search import Searcher
+from pipeline.ranking.similar import MEASURES, Vectors
+from pipeline.results import Finish
+from pipeline.rows import GroupRow, Hit, SearchRow, SimilarRow
+from pipeline.session import Session
+from pipeline.shelf import Shelf
+
+_QUERIES_AT_ONCE = 20_000
+_DOCUMENTS_AT_ONCE = 5000
+
+
+@dataclass(frozen=True)
+class Nearness:
+    top: int
+    scheme: str | None = None
+    max_terms: int | None = None
+    measure: str = "cosine"
+
+    def __post_init__(self) -> None:
+        if self.measure not in MEASURES:
+            raise UsageError(f"unknown measure '{self.measure}': choose from {', '.join(MEASURES)}")
+        if self.scheme:
+            scheme_named(self.scheme)
+
+
+def searcher(session: Session, scheme: str | None) -> Searcher:
+    formulas = scheme_named(scheme) if scheme else None
+    return session.cached(("searcher", scheme), lambda: Searcher(session.shelf, formulas))
+
+
+def vectors(session: Session, scheme: str | None = None, max_terms: int | None = None) -> Vectors:
+    return session.cached(("vectors", scheme, max_terms), lambda: Vectors(session.shelf, scheme, max_terms))
+
+
+def _scored_ids(shelf: Shelf, found: Matches, rows: int) -> list[list[Any]]:
+    items = [
+        {"id": name, "score": score}
+        for name, score in zip(shelf.names_of(found.doc.tolist()), found.score.tolist(), strict=True)
+    ]
+    return [items[own] for own in found.by_row(rows)]
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def search_many(session: Session, queries: list[str], top: int, scheme: str | None) -> list[SearchRow]:
+    ranker, rows = searcher(session, scheme), list[SearchRow]()
+    for start in range(0, len(queries), _QUERIES_AT_ONCE):
+        own = list(map(_encodable, queries[start : start + _QUERIES_AT_ONCE]))
+        found = ranker.top(own, top, session.local.workers if len(own) > 50 else 1)
+        rows += (
+            {"query": query, "hits": hits}
+            for query, hits in zip(own, _scored_ids(ranker.shelf, found, len(own)), strict=True)
+        )
+    return rows
+
+
+def search_one(session: Session, typed: str, top: int, scheme: str | None) -> SearchRow:
+    typed = _encodable(typed)
+    ranker, query = searcher(session, scheme), parse_query(typed)
+    if query.required or query.excluded:
+        found = filtered_top(ranker, searcher(session, None), query, top)
+    else:
+        found = ranker.top([query.text], top)
+    hits: list[Hit] = _scored_ids(ranker.shelf, found, 1)[0]
+    documents = ranker.shelf.documents(found.doc.tolist())
+    for hit, document, marks in zip(
+        hits, documents, marks_in(documents, session.analysis, query.text, query.required), strict=True
+    ):
+        hit["snippet"], hit["highlights"] = snippet_of(document.text, marks)
+        hit["lang"] = document.lang
+    return {"query": typed, "hits": hits}
+
+
+def similar_to_one(session: Session, asked: Nearness, to: str | None, text: str) -> SimilarRow:
+    shelf = session.shelf
+    doc = -1 if to is None else shelf.find(to)
+    text, lang = (text, session.language_of(text)) if to is None else shelf.documents([doc])[0][:2]
+    found, shared = vectors(session, asked.scheme, asked.max_terms).neighbours(
+        text, lang, asked.top, asked.measure, but=doc
+    )
+    similar = [
+        item | {"shared": terms} for item, terms in zip(_scored_ids(shelf, found, 1)[0], shared, strict=True)
+    ]
+    return {"id": NEW_TEXT_ID if to is None else to, "similar": similar}
+
+
+def similar_to_each(session: Session, asked: Nearness) -> Rows:
+    shelf, space = session.shelf, vectors(session, asked.scheme, asked.max_terms)
+    runs = [slice(start, start + _DOCUMENTS_AT_ONCE) for start in range(0, len(shelf), _DOCUMENTS_AT_ONCE)]
+
+    def chunks(finish: Finish) -> Iterator[Any]:
+        threads = session.local.workers if len(shelf) > 500 else 1
+        for number, docs in enumerate(session.reporter.track(runs, len(runs), "comparing")):
+            names = shelf.names[docs]
+            found = _scored_ids(
+                shelf, space.neighbours_of(docs, asked.top, asked.measure, threads), len(names)
+            )
+            yield finish(
+                [{"id": name, "similar": own} for name, own in zip(names, found, strict=True)], number
+            )
+
+    return chunks
+
+
+def groups(session: Session, threshold: float, top: int, scheme: str | None) -> list[GroupRow]:
+    found = story_groups(vectors(session, scheme).by_doc, threshold, session.local.workers)
+    if not found:
+        return []
+    collection = session.collection
+    group_of_doc = np.full(len(collection), -1)
+    for number, docs in enumerate(found):
+        group_of_doc[docs] = number
+    labels = group_keywords(collection, collection.weighing(None, plain=False), group_of_doc, top)
+    return [
+        {"group": number, "ids": collection.names_of(docs), "lang": lang, "keywords": keywords}
+        for number, (docs, (lang, keywords)) in enumerate(zip(found, labels, strict=True), 1)
+    ]

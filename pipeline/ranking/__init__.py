@@ -1,0 +1,1 @@
+"""From counts to answers: keywords, hits, neighbours and groups."""

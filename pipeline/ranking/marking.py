@@ -1,0 +1,158 @@
+"""Where queries and keywords stand in documents' original text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.analysis.languages import Share, shares
+from pipeline.analysis.tokens import Tokens
+from pipeline.analysis.wordlists import literal_hashes
+from pipeline.arrays import Hashes, Ints, distinct, locate, where
+from pipeline.counting.grams import grams_of
+from pipeline.counting.tally import Layer
+from pipeline.hashes import Patterns
+from pipeline.options import Analysis
+from pipeline.ranking.queries import query_terms
+from pipeline.rows import Span
+from pipeline.shelf import Stored
+from pipeline.text.chars import HAN, Text, class_of
+
+_SNIPPET_CHARS = 160  # half as many in Chinese and Japanese
+_PAUSE = re.compile(r"[\n。！？]|[.!?] |([\s，、,])")
+
+
+class Spans(NamedTuple):
+    """Matches in the clean text of some tokens."""
+
+    doc: Ints
+    start: Ints
+    end: Ints
+    term: Hashes  # equal for matches of the same thing
+
+
+def _spans(tokens: Tokens, start: Ints, end: Ints, term: Hashes) -> Spans:
+    by_start = tokens.start.argsort(kind="stable")
+    return Spans(
+        tokens.doc[by_start[tokens.start.searchsorted(start, "right", by_start) - 1]], start, end, term
+    )
+
+
+def _joined(parts: Iterable[Spans]) -> Spans:
+    return Spans(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _word_spans(tokens: Tokens, words: Hashes) -> Spans:
+    token, word = tokens.possible_words(where(tokens.is_word))
+    hashes = tokens.lexicon.hash[word]
+    found = locate(distinct(words), hashes)[1]
+    token = token[found]
+    return Spans(tokens.doc[token], tokens.start[token], tokens.end[token], hashes[found])
+
+
+def phrase_spans(share: Share, phrase: str) -> Spans:
+    """Its words in a row, in any inflection; in Chinese and Japanese also its characters, however they were cut."""
+    tokens, variants = share.tokens, share.analyser.entries([phrase])[0].variants()
+    first, size, _ = Patterns(variants).find(tokens.hashes)
+    start, end = tokens.start[first], tokens.end[first + size - 1]
+    folded = share.analyser.tokenize([phrase]).folded.string.strip()
+    if folded and max(map(class_of, folded)) >= HAN:
+        at, chars, _ = Patterns([literal_hashes(Text(folded))]).find(literal_hashes(tokens.folded))
+        start, end = np.concatenate((start, at)), np.concatenate((end, at + chars))
+    spans = _spans(tokens, start, end, np.zeros(len(start), np.uint64))
+    return _joined((spans, _word_spans(tokens, np.concatenate(variants)))) if len(variants[0]) == 1 else spans
+
+
+def query_spans(share: Share, query: str) -> Spans:
+    tokens, asked = share.tokens, share.analyser.tokenize([query])
+    words = _word_spans(tokens, query_terms(asked, Layer.WORDS, True).hash)
+    if share.analyser.raw:
+        return words
+    grams, wanted = grams_of(tokens), grams_of(asked)
+    # A bigram that straddles two of the query's words is marked only where nothing better matches.
+    owner = asked.start.searchsorted(wanted.start, "right") - 1
+    in_word = asked.is_word[owner] & (wanted.end <= asked.end[owner])
+    found = locate(distinct(wanted.hash), grams.hash)[1]
+    any_gram = _spans(tokens, grams.start[found], grams.end[found], grams.hash[found])
+    is_good = np.isin(any_gram.term, wanted.hash[in_word])
+    kept = is_good | ~np.isin(any_gram.doc, np.concatenate((words.doc, any_gram.doc[is_good])))
+    return _joined((words, Spans(*(column[kept] for column in any_gram))))
+
+
+def _in_original(tokens: Tokens, spans: Spans) -> Spans:
+    """Inside a token whose length the cleaning changed, a match takes the whole token."""
+    assert tokens.spans is not None
+    (starts, ends), by_start, by_end = (
+        tokens.spans,
+        tokens.start.argsort(kind="stable"),
+        tokens.end.argsort(kind="stable"),
+    )
+    first = by_start[tokens.start.searchsorted(spans.start, "right", by_start) - 1]
+    last = by_end[tokens.end.searchsorted(spans.end, "left", by_end).clip(max=len(by_end) - 1)]
+    is_kept = ends - starts == tokens.end - tokens.start
+    start = starts[first] + (spans.start - tokens.start[first]) * is_kept[first]
+    return spans._replace(start=start, end=ends[last] - (tokens.end[last] - spans.end) * is_kept[last])
+
+
+Mark = tuple[int, int, int]  # start, end, and a number that is equal for matches of the same thing
+
+
+def marks_in(
+    documents: Sequence[Stored], analysis: Analysis, query: str = "", phrases: Sequence[str] = ()
+) -> list[list[Mark]]:
+    """Each document's matches in order. A phrase's number is its place in `phrases`."""
+    marks: list[list[Mark]] = [[] for _ in documents]
+    for share in shares(
+        [own.text for own in documents], [own.lang for own in documents], analysis, spans=True
+    ):
+        found = [query_spans(share, query)] if query else []
+        for number, phrase in enumerate(phrases):
+            spans = phrase_spans(share, phrase)
+            found.append(spans._replace(term=spans.term * 0 + number))
+        if found:
+            doc, *columns = _in_original(share.tokens, _joined(found))
+            for own, *mark in zip(
+                share.docs[doc].tolist(), *(column.tolist() for column in columns), strict=True
+            ):
+                marks[own].append((mark[0], mark[1], mark[2]))
+    return [sorted(set(own)) for own in marks]
+
+
+def _densest(marks: list[Mark], width: int) -> int:
+    """The start of the first window with the most distinct matches."""
+    inside = Counter[int]()
+    best, best_start, end = 0, 0, 0
+    for start, _, term in marks:
+        while end < len(marks) and marks[end][0] < start + width:
+            inside[marks[end][2]] += 1
+            end += 1
+        if len(inside) > best:
+            best, best_start = len(inside), start
+        inside[term] -= 1
+        if not inside[term]:
+            del inside[term]
+    return best_start
+
+
+def snippet_of(text: str, marks: list[Mark]) -> tuple[str, list[Span]]:
+    """A passage of the text, exactly as written, and the spans to highlight in it."""
+    is_dense = any(class_of(char) >= HAN for char in text[marks[0][0] if marks else 0 :][:20])
+    width = _SNIPPET_CHARS // (1 + is_dense)
+    first = _densest(marks, width * 2 // 3)
+    start = max(0, min(first - width // 3, len(text) - width))
+    if start:
+        pauses = list(_PAUSE.finditer(text, start, first))
+        start = next((p.end() for p in reversed(pauses) if not p[1]), pauses[0].end() if pauses else start)
+    end = min(len(text), start + width)
+    if end < len(text) and not is_dense:
+        end = max(text.rfind(" ", start, end), end - 20)
+    highlights: list[Span] = []
+    for low, high, _ in marks:
+        if start <= low < start + width and low < end:
+            end = max(end, min(high, start + 2 * width))
+            if highlights and low - start <= highlights[-1][1]:
+                low, high = highlights[-1][0] + start, max(high, highlights.pop()[1] + start)
+            highlights.append((low - start, min(high, end) - start))
+    return text[start:end], highlights

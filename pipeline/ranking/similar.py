@@ -1,0 +1,135 @@
+"""Documents as unit vectors, and their nearest neighbours."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from pipeline.arrays import Floats, Ints, distinct, locate, look_up, where
+from pipeline.counting.counts import Counts, Frequencies
+from pipeline.counting.tally import Layer, Tally, tally_texts
+from pipeline.ranking.nearest import CELLS_AT_ONCE, Matches, joined, stacked, top_products
+from pipeline.ranking.schemes import Scheme, lengths, scheme_named
+from pipeline.ranking.sheets import sheets_of
+from pipeline.ranking.spelling import spell
+from pipeline.ranking.weights import heaviest, sizes_in, weighed
+from pipeline.shelf import Shelf
+
+MEASURES = ("cosine", "overlap")
+_SUBLINEAR = Scheme(lambda count, _, __: 1 + np.log(count, dtype=np.float32), lambda df, n: np.log1p(n / df))
+_GRAM_SHARE = 0.5
+_SHARED_TERMS = 8
+
+
+def _common_gram_df(documents: int) -> float:
+    """Grams in more documents than this say little, and would be most of the work."""
+    return max(50, 0.02 * documents)
+
+
+class Vectors:
+    """One scheme over one shelf. Without a scheme, sublinear tf on words and on the rarer grams."""
+
+    def __init__(self, shelf: Shelf, scheme: str | None, max_terms: int | None) -> None:
+        self._shelf, self._max_terms = shelf, max_terms
+        self._scheme = scheme_named(scheme) if scheme else _SUBLINEAR
+        self._dtype = np.float64 if scheme else np.float32
+        only_words = scheme or max_terms or shelf.analysis.raw
+        self._layers = (Layer.WORDS,) if only_words else (Layer.WORDS, Layer.GRAMS)
+        tally = shelf.tally(self._layers, None)
+        self._frequencies = {
+            layer: Frequencies(counts.terms, counts.df) for layer, counts in tally.layers.items()
+        }
+        self._means = {layer: sizes_in(tally.profiles, layer).mean for layer in self._layers}
+        self._weights = self._unit_vectors(tally)
+
+    def _unit_vectors(self, tally: Tally) -> list[Counts]:
+        """Weights against the shelf. A term that the shelf lacks counts as being in one document."""
+        layers, documents = [], len(tally.profiles)
+        for layer in self._layers:
+            counts, known = tally.layers[layer], self._frequencies[layer]
+            df = known.df if counts.terms is known.terms else known.of(counts.terms, default=1)
+            if layer == Layer.GRAMS:
+                is_rare = df <= _common_gram_df(len(self._shelf))
+                counts, df = counts.with_pairs(where(is_rare.repeat(counts.df))), df[is_rare]
+            sizes = sizes_in(tally.profiles, layer)._replace(mean=self._means[layer])
+            weights = heaviest(
+                weighed(counts, sizes, self._scheme, self._dtype, df, len(self._shelf)), self._max_terms
+            )
+            layers.append(
+                replace(weights, count=weights.count * self._dtype(_GRAM_SHARE))
+                if layer == Layer.GRAMS
+                else weights
+            )
+        length = lengths(
+            *(np.concatenate([getattr(w, name) for w in layers]) for name in ("doc", "count")), documents
+        )
+        for weights in layers:
+            np.divide(weights.count, length.astype(self._dtype).take(weights.doc), out=weights.count)
+        return layers
+
+    @cached_property
+    def _by_term(self) -> csr_matrix:
+        return stacked(self._weights, len(self._shelf))
+
+    @cached_property
+    def by_doc(self) -> csr_matrix:
+        return self._by_term.T.tocsr()
+
+    def neighbours_of(self, docs: slice, top: int, measure: str, threads: int) -> Matches:
+        found = _nearest(self.by_doc[docs], self._by_term, top + 1, measure, threads)
+        return found.where(where(found.row + docs.start != found.doc)).best(top)
+
+    def neighbours(
+        self, text: str, lang: str, top: int, measure: str, but: int = -1
+    ) -> tuple[Matches, list[list[str]]]:
+        """The documents nearest to a text, and the words that each shares with it."""
+        own = self._unit_vectors(tally_texts([text], [lang], self._shelf.analysis, self._layers))
+        rows = [weights.only(vector.terms) for weights, vector in zip(self._weights, own, strict=True)]
+        weights = [
+            look_up(vector.terms, vector.count, known.terms) for vector, known in zip(own, rows, strict=True)
+        ]
+        found = _nearest(
+            csr_matrix(np.concatenate(weights)[None]), stacked(rows, len(self._shelf)), top + 1, measure, 1
+        )
+        found = found.where(where(found.doc != but)).best(top)
+        return found, self._shared(text, lang, rows[0], weights[0], found.doc)
+
+    def _shared(self, text: str, lang: str, rows: Counts, own_weight: Floats, docs: Ints) -> list[list[str]]:
+        [sheet] = sheets_of([text], [lang], self._shelf.analysis)
+        is_wanted = np.zeros(len(self._shelf), bool)
+        is_wanted[docs] = True
+        pairs = where(is_wanted.take(rows.doc))
+        term = rows.bounds.searchsorted(pairs, "right") - 1
+        own_pair = locate(sheet.counts.terms[: sheet.word_pairs], rows.terms[term])[0]
+        seen = sheet.sightings
+        # What could be a keyword comes first, then other whole words, each by its share of the score.
+        rank = (seen.kind[own_pair] > 0).astype(int) + (seen.size[own_pair] > 0)
+        order = np.lexsort((-rows.count[pairs] * own_weight[term], -rank))
+        best = [order[rows.doc[pairs[order]] == doc][:_SHARED_TERMS] for doc in docs]
+        best = [own_pair[at[rank[at] == rank[at].max(initial=0)]] for at in best]
+        shown = distinct(np.concatenate([own_pair[:0], *best]))
+        spelled = dict(zip(shown.tolist(), spell(sheet, shown, self._shelf.analysis), strict=True))
+        return [list(dict.fromkeys(spelled[pair] for pair in own.tolist())) for own in best]
+
+
+def _nearest(left: csr_matrix, right: csr_matrix, top: int, measure: str, threads: int) -> Matches:
+    found = (
+        top_products(left, right, top, threads, least=0)
+        if measure == "cosine"
+        else _top_overlaps(left, right, top)
+    )
+    return found._replace(score=np.minimum(found.score, 1))  # rounding can pass 1
+
+
+def _top_overlaps(left: csr_matrix, right: csr_matrix, top: int) -> Matches:
+    """The Japanese article's SQL: a cosine in which the other document has only the shared terms."""
+    squares, parts = right.power(2), []
+    for start in range(0, left.shape[0], step := max(1, CELLS_AT_ONCE // right.shape[1])):
+        rows = left[start : start + step]
+        has_term = csr_matrix((np.ones_like(rows.data), rows.indices, rows.indptr), rows.shape)
+        products = (rows @ right).tocoo()
+        norms = np.sqrt((has_term @ squares).toarray()[products.row, products.col])
+        found = Matches(products.row + start, products.col, products.data / norms)
+        parts.append(found.where(where(found.score > 0)).best(top))
+    return joined(parts)

@@ -1,0 +1,1 @@
+"""Where batch functions run: inline, on local processes or on Dask."""

@@ -1,0 +1,85 @@
+"""Which documents an update adds, changes and removes. No text is touched here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from pipeline.reading.documents import printed_names, unknown_id
+from pipeline.reading.formats import path_order
+from pipeline.rows import IndexSummary
+
+# A row of the `documents` table: slot, source, file, own id, digest and printed name.
+Record = tuple[int, int, str, str, int, str]
+
+
+def _under(file: str, failed: Collection[str]) -> bool:
+    """Whether a file, or a folder or archive that holds it, could not be read."""
+    steps = file.split("/")
+    return any("/".join(steps[:depth]) in failed for depth in range(len(steps) + 1))
+
+
+@dataclass
+class Changes:
+    """The index's documents by source, from their stored state to their new one."""
+
+    by_source: dict[int, list[Record]]
+    next_slot: int
+    summary: IndexSummary = field(
+        default_factory=lambda: {"added": 0, "changed": 0, "removed": 0, "unchanged": 0}
+    )
+    freed: list[int] = field(default_factory=list)  # slots whose documents are gone
+
+    def remove(self, names: Sequence[str]) -> None:
+        if not names:
+            return
+        known = {record[5] for records in self.by_source.values() for record in records}
+        for name in names:
+            if name not in known:
+                raise unknown_id(name, sorted(known))
+        doomed = set(names)
+        for records in self.by_source.values():
+            self.freed += [record[0] for record in records if record[5] in doomed]
+            records[:] = [record for record in records if record[5] not in doomed]
+        self.summary["removed"] += len(doomed)
+
+    def replace(
+        self, source: int, files: list[str], own_ids: list[str], digests: list[int], failed: Collection[str]
+    ) -> dict[int, int]:
+        """Bring a source up to date. Returns a new slot for each position whose text must be stored."""
+        old = {record[2:4]: record for record in self.by_source.get(source, ())}
+        before = [old.pop(key, None) for key in zip(files, own_ids, strict=True)]
+        kept = [record for record in old.values() if _under(record[2], failed)] if failed else []
+        differing = [at for at, record in enumerate(before) if record is None or record[4] != digests[at]]
+        changed = [record for at in differing if (record := before[at])]
+        # A text that only moved, as rows do when one is inserted above them, keeps its slot and counts.
+        spare = defaultdict(list)
+        for record in [*sorted(set(old.values()) - set(kept)), *changed]:
+            spare[record[4]].append(record[0])
+        fresh = {}
+        for at in differing:
+            if spare.get(digests[at]):
+                slot = spare[digests[at]].pop()
+            else:
+                fresh[at] = slot = self.next_slot
+                self.next_slot += 1
+            before[at] = (slot, source, files[at], own_ids[at], digests[at], "")
+        records = [record for record in before if record]
+        self.by_source[source] = (
+            sorted(records + kept, key=lambda record: path_order(record[2])) if kept else records
+        )
+        self.freed += [slot for slots in spare.values() for slot in slots]
+        self.summary["added"] += len(differing) - len(changed)
+        self.summary["changed"] += len(changed)
+        self.summary["removed"] += len(old) - len(kept)
+        return fresh
+
+    def finish(self, labels: dict[int, str]) -> tuple[list[int], list[Record]]:
+        """All slots in input order, and the records to write, under their final names."""
+        records = [record for source in sorted(self.by_source) for record in self.by_source[source]]
+        self.summary["unchanged"] = len(records) - self.summary["added"] - self.summary["changed"]
+        names = printed_names(
+            [labels[r[1]] for r in records], [r[2] for r in records], [r[3] for r in records]
+        )
+        return [record[0] for record in records], [
+            (*r[:5], name) for r, name in zip(records, names, strict=True) if r[5] != name
+        ]

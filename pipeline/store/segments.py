@@ -1,0 +1,135 @@
+"""Segments: the counts of some documents, written once. A removed document is masked, then merged away."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.analysis.languages import identify
+from pipeline.arrays import Hashes, Ints, bounds_of, locate, look_up
+from pipeline.counting.counts import NO_COUNTS, Counts, merge_counts
+from pipeline.counting.tally import PROFILE, Layer, Tally, merge_tallies, tally_texts
+from pipeline.options import Analysis
+from pipeline.reading.catalog import LARGEST_BATCH
+from pipeline.store.blocks import buckets_of, pack_counts, unpack_counts, unpack_text
+from pipeline.store.database import SLOT, Database
+
+FULL_SEGMENT = 6 << 20  # bytes of text
+_MOST_SMALL_SEGMENTS = 10
+
+
+class Segment(NamedTuple):
+    id: int
+    size: int
+    slots: Ints
+    profiles: Ints
+
+
+class Packed(NamedTuple):
+    profiles: Ints
+    blocks: list[tuple[int, int, bytes]]  # layer, bucket, block
+
+
+def segments_in(database: Database) -> list[Segment]:
+    return [
+        Segment(number, size, np.frombuffer(slots, SLOT), np.frombuffer(profiles, PROFILE))
+        for number, size, slots, profiles in database.rows(
+            "SELECT id, size, slots, profiles FROM segments ORDER BY id"
+        )
+    ]
+
+
+class Reader:
+    """The counts of the documents in `slots`, numbered by their places there."""
+
+    def __init__(self, database: Database, segments: Sequence[Segment], slots: Ints) -> None:
+        self._database = database
+        order = slots.argsort().astype(np.int32)
+        ordered = slots[order]
+        self._docs = {segment.id: look_up(ordered, order, segment.slots, default=-1) for segment in segments}
+        self.profiles = np.zeros(len(slots), PROFILE)
+        for segment in segments:
+            doc = self._docs[segment.id]
+            self.profiles[doc[doc >= 0]] = segment.profiles[doc >= 0]
+
+    def bucket(self, layer: Layer, bucket: int, terms: Hashes | None) -> Counts:
+        query = "SELECT segment, block FROM postings WHERE layer = ? AND bucket = ? AND segment IN (SELECT value FROM json_each(?))"
+        rows = self._database.rows(query, int(layer), bucket, str(list(self._docs)))
+        with self._database.plain_errors():
+            return merge_counts(
+                [unpack_counts(block).only(terms).renumbered(self._docs[own]) for own, block in rows]
+            )
+
+    def counts(self, layer: Layer, terms: Hashes | None) -> Counts:
+        parts = [NO_COUNTS, *(self.bucket(layer, bucket, own) for bucket, own in buckets_of(terms))]
+        hashes, df, doc, count = (
+            np.concatenate([getattr(p, name) for p in parts]) for name in ("terms", "df", "doc", "count")
+        )
+        return Counts(hashes, bounds_of(df), doc, count)
+
+
+def _packed(tally: Tally) -> Packed:
+    return Packed(
+        tally.profiles,
+        [(int(layer), *block) for layer in Layer for block in pack_counts(tally.layers[layer])],
+    )
+
+
+def analyse_segment(packed_texts: list[bytes], analysis: Analysis) -> tuple[Packed, dict[int, str]]:
+    """A segment of stored texts, and those of them whose language is not supported."""
+    blobs = list(map(unpack_text, packed_texts))
+    languages, tallies = identify(blobs, analysis), []
+    for own in runs_of(list(map(len, blobs)), LARGEST_BATCH):
+        tallies.append(
+            tally_texts(list(map(bytes.decode, blobs[own])), languages.of_doc[own], analysis, tuple(Layer))
+        )
+    return _packed(merge_tallies(tallies)), languages.unsupported
+
+
+def runs_of(sizes: Sequence[int] | Ints, limit: int) -> list[slice]:
+    """Consecutive items, in runs of about equal total size that is near `limit` or below."""
+    ends = (np.asarray(sizes, np.int64) + 16).cumsum()
+    if not len(ends):
+        return []
+    runs = -(-ends[-1] // limit)
+    cuts = sorted({0, len(ends), *ends.searchsorted(np.arange(1, runs) * ends[-1] // runs).tolist()})
+    return list(map(slice, cuts, cuts[1:]))
+
+
+def write_segment(database: Database, slots: Ints, size: int, packed: Packed) -> None:
+    values = (size, slots.astype(SLOT).tobytes(), packed.profiles.tobytes())
+    [(number,)] = database.rows("SELECT coalesce(max(id), 0) + 1 FROM segments")
+    database.rows("INSERT INTO segments VALUES (?, ?, ?, ?)", number, *values)
+    database.for_each(
+        "INSERT INTO postings VALUES (?, ?, ?, ?)", ((number, *block) for block in packed.blocks)
+    )
+
+
+def drop_segments(database: Database, segments: Sequence[Segment]) -> None:
+    numbers = str([segment.id for segment in segments])
+    for table, column in (("postings", "segment"), ("segments", "id")):
+        database.rows(f"DELETE FROM {table} WHERE {column} IN (SELECT value FROM json_each(?))", numbers)
+
+
+def compact(database: Database) -> None:
+    """Rewrite segments that are mostly removed, and merge small ones when there are many. No text is read."""
+    live_slots = np.sort(database.order)
+    found = [
+        (segment, segment.slots[locate(live_slots, segment.slots)[1]]) for segment in segments_in(database)
+    ]
+    sparse = [pair for pair in found if 2 * len(pair[1]) <= len(pair[0].slots)]
+    small = [
+        pair for pair in found if 2 * len(pair[1]) > len(pair[0].slots) and pair[0].size < FULL_SEGMENT // 3
+    ]
+    chosen = sparse + (small if len(small) > _MOST_SMALL_SEGMENTS else [])
+    sizes = [segment.size * len(live) // len(segment.slots) for segment, live in chosen]
+    for own in runs_of(sizes, FULL_SEGMENT):
+        segments, slots = (
+            [segment for segment, _ in chosen[own]],
+            np.concatenate([live for _, live in chosen[own]]),
+        )
+        if len(slots):
+            reader = Reader(database, segments, slots)
+            tally = Tally({layer: reader.counts(layer, None) for layer in Layer}, reader.profiles)
+            write_segment(database, slots, sum(sizes[own]), _packed(tally))
+        drop_segments(database, segments)

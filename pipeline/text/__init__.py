@@ -1,0 +1,1 @@
+"""Characters: classes, cleaning and line unwrapping, the same for every language."""

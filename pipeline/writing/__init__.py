@@ -1,0 +1,1 @@
+"""From rows and matrices to terminals, files and databases."""

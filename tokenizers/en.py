@@ -1,0 +1,102 @@
+"""English: Snowball stems, and parts of speech guessed from lists and endings.
+
+The other adapters hand their Latin-script words, numbers and punctuation to `analyse_foreign`.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import Stemmer
+
+from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Reading, Role
+from pipeline.analysis.lexicon import Lexicon
+from pipeline.text.chars import Text
+
+from .lists import word_list
+from .spaced import ADDRESS, cut_at_spaces
+
+_stem = Stemmer.Stemmer("english", 0).stemWord
+_STOP, _VERBS, _GENERIC, _ADJECTIVES = map(word_list, ("en", "en-verbs", "en-generic", "en-adjectives"))
+_ACRONYMS_LIKE_STOP_WORDS = frozenset(("IT", "US", "WHO", "AM", "ME", "CAN", "SO"))
+_NOUNS_IN_LY = (
+    "family",
+    "supply",
+    "assembly",
+    "anomaly",
+    "monopoly",
+    "italy",
+    "july",
+    "rally",
+    "fly",
+    "ally",
+)
+_ADJECTIVE_ENDINGS = ("ical", "ional", "ous", "able", "ible", "ful", "less", "istic", "ized", "ised", "ural")
+_HAS_LETTER = re.compile(r"[^\W\d_]").search
+_QUANTITY = re.compile(r"[\d.,-]+(?:st|nd|rd|th|s|am|pm|[kcm]?m|[km]?g|ml|h|min|-\w{1,3})").fullmatch
+_LONGEST_WORD = 100
+
+
+def _role(form: str, word: str, stem: str) -> Role:
+    if word in _STOP:
+        return Role.NAME if form in _ACRONYMS_LIKE_STOP_WORDS else Role.STOP
+    if word in _VERBS:
+        return Role.OTHER
+    if word in _GENERIC or stem in _GENERIC or word[:-1] in _GENERIC or len(word) == 1:
+        return Role.GENERIC
+    if word in _ADJECTIVES or (word.endswith(_ADJECTIVE_ENDINGS) and len(word) > 6):
+        return Role.MODIFIER
+    if word.endswith("ly") and word not in _NOUNS_IN_LY and (form == word or len(word) > 6):
+        return Role.OTHER
+    if word.endswith("ed") and not word.endswith("eed") and len(word) > 4:
+        return Role.MODIFIER
+    if form != word:
+        return Role.NAME
+    return Role.ACTION if word.endswith("ing") and len(word) > 5 else Role.NOUN
+
+
+def analyse_foreign(form: str) -> Reading:
+    word = form.lower()
+    if word.isalpha():
+        stem = _stem(word) if len(word) <= _LONGEST_WORD else word
+    elif not _HAS_LETTER(word) or _QUANTITY(form):
+        return Reading(word, Role.NUMBER if any(map(str.isdecimal, word)) else Role.MARK)
+    elif ADDRESS.search(word):
+        return Reading(word, Role.MARK)
+    else:
+        word = word.replace("’", "'")
+        if word.endswith("'s") and word not in _STOP:
+            return analyse_foreign(form[:-2])._replace(oddness=2)
+        stem = "-".join(
+            _stem(part) if part.isalpha() and len(part) <= _LONGEST_WORD else part for part in word.split("-")
+        )
+    role = _role(form, word, stem) if len(word) <= _LONGEST_WORD else Role.OTHER
+    return Reading(word if role == Role.STOP else stem, role, 1.0, (), 0, 1.0, int(form.istitle()))
+
+
+class English(Adapter):
+    style = KeywordStyle(
+        alone={Role.NOUN: 1, Role.NAME: 1.2, Role.ACTION: 0.6, Role.GENERIC: 0.2, Role.MODIFIER: 0.1},
+        first={Role.NOUN: 1, Role.NAME: 1, Role.ACTION: 0.6, Role.GENERIC: 0.8, Role.MODIFIER: 0.8},
+        inner={Role.NOUN: 1, Role.NAME: 1, Role.ACTION: 0.8, Role.GENERIC: 1, Role.MODIFIER: 0.8},
+        last={Role.NOUN: 1, Role.NAME: 1, Role.ACTION: 0.8, Role.GENERIC: 0.8},
+        by_size=(1, 3, 3, 2),
+        tf_power=0.8,
+        idf_power=1,
+        early_boost=1,
+        early_tokens=20,
+        cut_left=0.7,
+        cut_right=0.7,
+        one_off=0.8,
+    )
+
+    def cut(self, text: Text, lexicon: Lexicon) -> Cut:
+        return cut_at_spaces(text, lexicon)
+
+    def analyse(self, form: str) -> Sequence[Reading]:
+        return (analyse_foreign(form),)
+
+    def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
+        return ((*word.span(), _stem(word[0].lower())) for word in re.finditer(r"\S+", text))
+
+
+ADAPTER = English

@@ -1,0 +1,122 @@
+"""Russian: words between spaces, keyed by their pymorphy3 lemmas."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Reading, Role, Traits
+from pipeline.analysis.lexicon import Lexicon
+from pipeline.arrays import Flags, Floats, Ints
+from pipeline.text.chars import Text
+
+from . import morphology as m
+from .en import analyse_foreign
+from .lists import word_list
+from .ru_spelling import nominative
+from .ru_words import CAPITAL, LATIN, PREPOSITION, SHOUTED, STOP, cyrillic, key_of, senses_of
+from .spaced import cut_at_spaces
+
+_ROLE_OF_LEMMA = {
+    **dict.fromkeys(word_list("ru-generic"), Role.GENERIC),
+    **dict.fromkeys(word_list("ru-vague"), Role.OTHER),
+    **dict.fromkeys(STOP, Role.STOP),
+}
+_LATIN_COMPOUND = re.compile(r"([A-Za-z0-9-]+-)([а-яё]{4,})").fullmatch
+
+
+def _has(grammar: Ints, bits: int) -> Flags:
+    flags: Flags = grammar & bits != 0
+    return flags
+
+
+def _readings(form: str) -> list[Reading]:
+    is_capital = form[0] < "а" or form[0] == "Ё"
+    shape = (CAPITAL | SHOUTED if len(form) > 1 and form.isupper() else CAPITAL) if is_capital else 0
+    readings = []
+    for lemma, role, grammar, prior in senses_of(form):
+        key = key_of(lemma)
+        if role != Role.NAME and role != Role.STOP:
+            role = _ROLE_OF_LEMMA.get(key, role)
+        oddness = is_capital + (shape > CAPITAL) + (grammar & m.CELLS & ~m.PLURAL == 0)
+        readings.append(Reading(key, role, 1.0, (), grammar | shape, prior, oddness))
+    return readings
+
+
+class Russian(Adapter):
+    style = KeywordStyle(
+        alone={Role.NOUN: 1, Role.NAME: 1.5, Role.GENERIC: 0.2},
+        first={Role.NOUN: 1, Role.NAME: 1.5, Role.GENERIC: 0.5, Role.MODIFIER: 1, Role.ACTION: 0.4},
+        inner={Role.NOUN: 1, Role.NAME: 1, Role.GENERIC: 0.8, Role.MODIFIER: 1, Role.ACTION: 0.4},
+        last={Role.NOUN: 1, Role.NAME: 1, Role.GENERIC: 0.7},
+        by_size=(1, 1.5, 1.3, 1),
+        tf_power=0.9,
+        idf_power=0.5,
+        early_boost=1,
+        early_tokens=40,
+        cut_left=0.3,
+        cut_right=0.3,
+        one_off=0.6,
+    )
+    respell = staticmethod(nominative)
+
+    def cut(self, text: Text, lexicon: Lexicon) -> Cut:
+        return cut_at_spaces(text, lexicon)
+
+    def analyse(self, form: str) -> Sequence[Reading]:
+        if word := cyrillic(form):
+            return _readings(word)
+        if compound := _LATIN_COMPOUND(form):
+            return [r._replace(key=compound[1].lower() + r.key) for r in _readings(compound[2])]
+        reading = analyse_foreign(form)
+        return (reading._replace(grammar=LATIN) if reading.role > Role.OTHER else reading,)
+
+    def fit(self, before: Traits, reading: Traits, after: Traits) -> Floats:
+        own, left, right = reading.grammar, before.grammar, after.grammar
+        agrees_left, agrees_right = _has(own & left, m.CELLS), _has(own & right, m.CELLS)
+        is_noun, is_name = _has(own, m.NOUN), reading.role == Role.NAME.value
+        modifies = _has(own, m.ADJECTIVE) & agrees_right & ~_has(right, PREPOSITION)
+        is_governed = _has(left, PREPOSITION | m.ADJECTIVE)
+        in_full_name = _has(own, m.PERSON) & (
+            (_has(left, m.GIVEN_NAME) & agrees_left)
+            | (_has(right, m.SURNAME) & agrees_right & _has(right, CAPITAL))
+        )
+        mid_sentence = before.role != Role.MARK.value
+        factors = (
+            (modifies, 4.0),
+            (_has(own, m.ADJECTIVE) & ~modifies, 0.4),
+            (is_governed & agrees_left, 4.0),
+            (_has(left, PREPOSITION) & _has(own, m.VERB), 0.02),
+            (is_noun & _has(left, m.NOUN) & _has(own, m.GENITIVE), 1.5),
+            (in_full_name & _has(own, CAPITAL), 8.0),
+            (is_name & _has(own, CAPITAL) & mid_sentence, 3.0),
+            # In a headline in capitals, ПО is the preposition again.
+            (is_name & _has(own & left & right, SHOUTED), 0.05),
+        )
+        fit = np.ones(len(own))
+        for applies, factor in factors:
+            np.multiply(fit, factor, out=fit, where=applies)
+        return fit
+
+    def joins(self, left: Traits, right: Traits) -> Flags:
+        """An adjective and its noun, a noun and its genitive, the parts of a name, or Latin words."""
+        first, second = left.grammar, right.grammar
+        both = first & second
+        agree = _has(both, m.CELLS)
+        is_person = _has(second, m.PERSON) & _has(second, CAPITAL)
+        adjective = _has(first, m.ADJECTIVE) & agree & ~is_person
+        genitive = (
+            _has(first, m.NOUN) & ~_has(first, m.PERSON | m.PLACE) & _has(second, m.GENITIVE) & ~is_person
+        )
+        genitive &= right.role != Role.ACTION.value
+        name = _has(first, m.PERSON) & _has(first, CAPITAL) & is_person & agree
+        joined: Flags = adjective | genitive | name | _has(both, LATIN)
+        return joined
+
+    def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
+        for found in re.finditer(r"\S+", text):
+            word = found[0].lower()
+            yield *found.span(), m.first_lemma(word) if m.is_parsable(word) else word
+
+
+ADAPTER = Russian
