@@ -32,16 +32,18 @@ _NOUNS_IN_LY = (
 )
 _ADJECTIVE_ENDINGS = ("ical", "ional", "ous", "able", "ible", "ful", "less", "istic", "ized", "ised", "ural")
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
-_QUANTITY = re.compile(r"[\d.,-]+(?:st|nd|rd|th|s|am|pm|[kcm]?m|[km]?g|ml|h|min|-\w{1,3})").fullmatch
+_QUANTITY = re.compile(
+    r"[\d.,-]+(?:st|nd|rd|th|s|am|pm|[kcm]?m|[km]?g|ml|h|min|-\w{1,3})|\d{4}-\w+"
+).fullmatch
 _LONGEST_WORD = 100
 
 
-def _role(form: str, word: str, stem: str) -> Role:
+def _role(form: str, word: str) -> Role:
     if word in _STOP:
         return Role.NAME if form in _ACRONYMS_LIKE_STOP_WORDS else Role.STOP
     if word in _VERBS:
         return Role.OTHER
-    if word in _GENERIC or stem in _GENERIC or word[:-1] in _GENERIC or len(word) == 1:
+    if word in _GENERIC or word.removesuffix("s") in _GENERIC or len(word) == 1:
         return Role.GENERIC
     if word in _ADJECTIVES or (word.endswith(_ADJECTIVE_ENDINGS) and len(word) > 6):
         return Role.MODIFIER
@@ -69,24 +71,26 @@ def analyse_foreign(form: str) -> Reading:
         stem = "-".join(
             _stem(part) if part.isalpha() and len(part) <= _LONGEST_WORD else part for part in word.split("-")
         )
-    role = _role(form, word, stem) if len(word) <= _LONGEST_WORD else Role.OTHER
+    role = _role(form, word) if len(word) <= _LONGEST_WORD else Role.OTHER
     return Reading(word if role == Role.STOP else stem, role, 1.0, (), 0, 1.0, int(form.istitle()))
 
 
 class English(Adapter):
     style = KeywordStyle(
-        alone={Role.NOUN: 1, Role.NAME: 1.2, Role.ACTION: 0.6, Role.GENERIC: 0.2, Role.MODIFIER: 0.1},
-        first={Role.NOUN: 1, Role.NAME: 1, Role.ACTION: 0.6, Role.GENERIC: 0.8, Role.MODIFIER: 0.8},
-        inner={Role.NOUN: 1, Role.NAME: 1, Role.ACTION: 0.8, Role.GENERIC: 1, Role.MODIFIER: 0.8},
-        last={Role.NOUN: 1, Role.NAME: 1, Role.ACTION: 0.8, Role.GENERIC: 0.8},
-        by_size=(1, 3, 3, 2),
-        tf_power=0.8,
-        idf_power=1,
-        early_boost=1,
-        early_tokens=20,
-        cut_left=0.7,
-        cut_right=0.7,
-        one_off=0.8,
+        alone={Role.NOUN: 1, Role.NAME: 1.5, Role.ACTION: 1, Role.GENERIC: 0.1, Role.MODIFIER: 0.2},
+        first={Role.NOUN: 1, Role.NAME: 1, Role.ACTION: 0.4, Role.GENERIC: 0.45, Role.MODIFIER: 0.9},
+        inner={Role.NOUN: 1, Role.NAME: 1, Role.ACTION: 0.9, Role.GENERIC: 1, Role.MODIFIER: 0.7},
+        last={Role.NOUN: 1, Role.NAME: 0.7, Role.ACTION: 1, Role.GENERIC: 0.7},
+        by_size=(1, 4, 5, 4, 2.5),
+        tf_power=0.7,
+        idf_power=0.8,
+        early_boost=1.5,
+        early_tokens=10,
+        title_boost=0.2,
+        cut_left={Role.NOUN: 0.2, Role.NAME: 0.2, Role.ACTION: 0.5, Role.GENERIC: 0.4, Role.MODIFIER: 0.3},
+        cut_right={Role.NOUN: 0.15, Role.NAME: 0.15, Role.ACTION: 0.3, Role.GENERIC: 0.3, Role.MODIFIER: 0.5},
+        nested=0.4,
+        one_off=0.85,
     )
 
     def cut(self, text: Text, lexicon: Lexicon) -> Cut:

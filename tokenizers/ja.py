@@ -47,6 +47,7 @@ _SKIPPED = re.compile("[\0Ð]")
 _MOST_JOINED = 8
 _is_katakana = re.compile("[ァ-ヶー]+").fullmatch
 _is_hiragana = re.compile("[ぁ-んー]{1,2}|[ァ-ヶー]").fullmatch
+_is_reading = re.compile("[ぁ-ん]+").fullmatch  # as given in brackets after a name
 _is_numbered_name = re.compile(
     "第.+[次回期代]|[一二三四五六七八九十百千]+[^年月日時分秒円人つ個件歳度万億]"
 ).fullmatch
@@ -88,11 +89,17 @@ def _single(form: str) -> Reading:
     if key in _STOP or surface in _STOP:
         return Reading(key, Role.STOP, grammar=grammar & _COUNTER)
     if role >= Role.NOUN:
-        if key in _GENERIC or surface in _GENERIC or _is_hiragana(surface):
+        if (
+            key in _GENERIC
+            or surface in _GENERIC
+            or _is_hiragana(surface)
+            or (role == Role.NAME or not is_known)
+            and _is_reading(surface)
+        ):
             role = Role.GENERIC
         elif (role == Role.NAME or not is_known) and _is_katakana(surface):
             grammar |= _FOREIGN_NAME
-    return Reading(key, role, 0.5 if len(surface) == 1 else 1.0, (), grammar)
+    return Reading(key, role, 1.0, (), grammar)
 
 
 class Japanese(Adapter):
@@ -102,14 +109,16 @@ class Japanese(Adapter):
         inner={Role.NOUN: 1, Role.NAME: 1, Role.GENERIC: 0.8, Role.MODIFIER: 1, Role.LINK: 1},
         last={Role.NOUN: 1, Role.NAME: 1, Role.GENERIC: 0.8, Role.MODIFIER: 0.3},
         by_size=(1, 1.8, 2, 2, 1.8, 1.5),
+        by_chars=(0.5, 0.9, 1.1),
         tf_power=0.8,
         idf_power=1,
         early_boost=1,
         early_tokens=40,
-        cut_left=0.85,
-        cut_right=0.85,
+        title_boost=0.1,
+        cut_left={Role.NOUN: 0.15, Role.NAME: 0.15, Role.GENERIC: 0.5, Role.MODIFIER: 0.3, Role.LINK: 0.3},
+        cut_right={Role.NOUN: 0.15, Role.NAME: 0.15, Role.GENERIC: 0.3, Role.MODIFIER: 0.7, Role.LINK: 0.15},
+        nested=0.7,
         one_off=0.9,
-        rarity_power=1,
     )
 
     def fold(self, text: Text) -> Text:

@@ -85,6 +85,10 @@ def _paradigm(number: int) -> list[tuple[str, Any, str]]:
     return slots
 
 
+def _first_slot(paradigm: int, grammemes: set[str]) -> int:
+    return next((at for at, (_, tag, _) in enumerate(_paradigm(paradigm)) if grammemes <= tag.grammemes), 0)
+
+
 @cache
 def _slot_rule(paradigm: int, slot: int) -> tuple[tuple[Any, ...], int, str]:
     # Read slot by slot: expanding a verb's whole paradigm takes longer than parsing ten words.
@@ -93,12 +97,12 @@ def _slot_rule(paradigm: int, slot: int) -> tuple[tuple[Any, ...], int, str]:
     tag = _DICTIONARY.build_tag_info(paradigm, slot)
     role, grammar = _kind(tag)
     normal = 0
-    if grammar & PERSON and grammar & FEMININE:
-        # The dictionary files Смирнова under Смирнов.
-        wanted = NOMINATIVE & FEMININE
-        normal = next(
-            (at for at, (_, other, _) in enumerate(_paradigm(paradigm)) if _kind(other)[1] & wanted), 0
-        )
+    if grammar & PERSON and grammar & FEMININE:  # the dictionary files Смирнова under Смирнов
+        normal = _first_slot(paradigm, {"femn", "nomn"})
+    elif "Supr" in tag:  # and крупнейший under крупный
+        normal = _target_slot(paradigm, slot, role, CELLS, NOMINATIVE & MASCULINE) or 0
+    elif "ADJS" in tag and "Qual" not in tag:  # and должен under должный
+        normal = _first_slot(paradigm, {"ADJS", "masc"})
     prefix, own_prefix = (_DICTIONARY.paradigm_prefixes[table[prefixes + at]] for at in (normal, slot))
     ending, own_ending = (_DICTIONARY.suffixes[table[at]] for at in (normal, slot))
     return (prefix, len(own_prefix), -len(own_ending) or None, ending, role), grammar, str(tag)
@@ -167,7 +171,8 @@ def inflected(word: str, role: Role, now: int, wanted: int) -> str:
     for parse in _MORPH.parse(word):
         if _fills(parse[1], role, now):
             lexeme = _MORPH.get_lexeme(parse)
-            target = _closest([form[1] for form in lexeme], parse[1], wanted)
+            tags = [form[1] for form in lexeme]
+            target = _closest(tags, tags.index(parse[1]), wanted) if parse[1] in tags else None
             return word if target is None else str(lexeme[target][0])
     return word
 
@@ -181,11 +186,16 @@ def _fills(tag: Any, role: Role, cells: int) -> bool:
 def _target_slot(paradigm: int, slot: int, role: Role, now: int, wanted: int) -> int | None:
     own = _DICTIONARY.build_tag_info(paradigm, slot)
     return (
-        _closest([tag for _, tag, _ in _paradigm(paradigm)], own, wanted) if _fills(own, role, now) else None
+        _closest([tag for _, tag, _ in _paradigm(paradigm)], slot, wanted) if _fills(own, role, now) else None
     )
 
 
-def _closest(tags: list[Any], own: Any, wanted: int) -> int | None:
+def _closest(tags: list[Any], slot: int, wanted: int) -> int | None:
     """Of the forms in the wanted cell, the one that keeps the word's tense, voice and degree."""
+    own = tags[slot]
     fitting = [at for at, tag in enumerate(tags) if _kind(tag)[1] & wanted]
-    return min(fitting, key=lambda at: len(tags[at].grammemes ^ own.grammemes), default=None)
+    return min(
+        fitting,
+        key=lambda at: (len(tags[at].grammemes ^ own.grammemes), at > slot, abs(at - slot)),
+        default=None,
+    )

@@ -38,6 +38,8 @@ def _readings(form: str) -> list[Reading]:
         key = key_of(lemma)
         if role != Role.NAME and role != Role.STOP:
             role = _ROLE_OF_LEMMA.get(key, role)
+        elif grammar & (m.PERSON | m.PLACE) == m.GIVEN_NAME:
+            role = Role.PREFIX
         oddness = is_capital + (shape > CAPITAL) + (grammar & m.CELLS & ~m.PLURAL == 0)
         readings.append(Reading(key, role, 1.0, (), grammar | shape, prior, oddness))
     return readings
@@ -45,17 +47,40 @@ def _readings(form: str) -> list[Reading]:
 
 class Russian(Adapter):
     style = KeywordStyle(
-        alone={Role.NOUN: 1, Role.NAME: 1.5, Role.GENERIC: 0.2},
-        first={Role.NOUN: 1, Role.NAME: 1.5, Role.GENERIC: 0.5, Role.MODIFIER: 1, Role.ACTION: 0.4},
-        inner={Role.NOUN: 1, Role.NAME: 1, Role.GENERIC: 0.8, Role.MODIFIER: 1, Role.ACTION: 0.4},
-        last={Role.NOUN: 1, Role.NAME: 1, Role.GENERIC: 0.7},
-        by_size=(1, 1.5, 1.3, 1),
+        alone={Role.NOUN: 1, Role.NAME: 1.5, Role.GENERIC: 0.13, Role.PREFIX: 0.6},
+        first={
+            Role.NOUN: 1,
+            Role.NAME: 1.2,
+            Role.GENERIC: 0.5,
+            Role.PREFIX: 1.8,
+            Role.MODIFIER: 1,
+            Role.ACTION: 0.4,
+        },
+        inner={
+            Role.NOUN: 1,
+            Role.NAME: 0.7,
+            Role.GENERIC: 0.8,
+            Role.PREFIX: 0.7,
+            Role.MODIFIER: 1,
+            Role.ACTION: 0.4,
+        },
+        last={Role.NOUN: 1, Role.NAME: 1.4, Role.GENERIC: 0.35, Role.PREFIX: 0.8},
+        by_size=(1, 1.2, 1, 0.8),
         tf_power=0.9,
-        idf_power=0.5,
-        early_boost=1,
-        early_tokens=40,
-        cut_left=0.3,
-        cut_right=0.3,
+        idf_power=0.2,
+        early_boost=1.2,
+        early_tokens=60,
+        title_boost=0.15,
+        cut_left={
+            Role.NOUN: 0.9,
+            Role.NAME: 0.7,
+            Role.GENERIC: 0.95,
+            Role.PREFIX: 0.25,
+            Role.MODIFIER: 0.6,
+            Role.ACTION: 0.8,
+        },
+        cut_right={Role.NOUN: 0.6, Role.NAME: 0.5, Role.GENERIC: 0.8, Role.PREFIX: 0.5, Role.MODIFIER: 0.6},
+        nested=1,
         one_off=0.6,
     )
     respell = staticmethod(nominative)
@@ -74,7 +99,8 @@ class Russian(Adapter):
     def fit(self, before: Traits, reading: Traits, after: Traits) -> Floats:
         own, left, right = reading.grammar, before.grammar, after.grammar
         agrees_left, agrees_right = _has(own & left, m.CELLS), _has(own & right, m.CELLS)
-        is_noun, is_name = _has(own, m.NOUN), reading.role == Role.NAME.value
+        is_noun = _has(own, m.NOUN)
+        is_name = (reading.role == Role.NAME.value) | (reading.role == Role.PREFIX.value)
         modifies = _has(own, m.ADJECTIVE) & agrees_right & ~_has(right, PREPOSITION)
         is_governed = _has(left, PREPOSITION | m.ADJECTIVE)
         in_full_name = _has(own, m.PERSON) & (
@@ -84,7 +110,7 @@ class Russian(Adapter):
         mid_sentence = before.role != Role.MARK.value
         factors = (
             (modifies, 4.0),
-            (_has(own, m.ADJECTIVE) & ~modifies, 0.4),
+            (_has(own, m.ADJECTIVE) & ~modifies, 0.7),
             (is_governed & agrees_left, 4.0),
             (_has(left, PREPOSITION) & _has(own, m.VERB), 0.02),
             (is_noun & _has(left, m.NOUN) & _has(own, m.GENITIVE), 1.5),

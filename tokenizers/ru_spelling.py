@@ -9,6 +9,9 @@ from . import morphology as m
 from .morphology import Sense
 from .ru_words import cyrillic, key_of, senses_of
 
+_USUALLY_PLURAL = frozenset(
+    "санкция отход войско стих право выбор финанс инвестиция учение боеприпас стройматериал выброс осадок запас".split()
+)
 _is_shouted = re.compile("[А-ЯЁ]{6}").search
 
 
@@ -41,7 +44,8 @@ def nominative(written: str, keys: Sequence[str], opens_sentence: bool) -> str:
     words = [form.lower() for form in forms]
     head = next((at for at, sense in enumerate(senses) if sense.grammar & m.NOUN), len(senses))
     if len(forms) == 1:
-        words = [senses[0].lemma]
+        is_plural = not senses[0].grammar & m.CELLS & ~m.PLURAL and key_of(senses[0].lemma) in _USUALLY_PLURAL
+        words = _agreeing(words, senses, 0) if is_plural else [senses[0].lemma]
     elif head < len(senses):
         words = _agreeing(words, senses, head)
     is_headline = bool(_is_shouted(written)) and written.isupper() and not senses[0].grammar & m.FIXED

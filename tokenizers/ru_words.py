@@ -36,6 +36,10 @@ _MAN, _WOMAN = m.NOUN | m.SURNAME | m.MASCULINE, m.NOUN | m.SURNAME | m.FEMININE
 _is_native_shape = re.compile(
     r".*(?:[ое]в|ёв|ин|ын)(?:ой|ым|ых|ыми)$|.*(?:[ыо]й|[цс]кий|[ая]я|[ыи]е|[ое]го|[ое]му|[ыи]х|[ыи]ми|ую|[цс]к(?:им|ом)|ть|тся)$"
 ).match
+_has_adjective_ending = re.compile(
+    "(?:[цс]к|[нв])(?:ый|ая|ое|ые|ого|ому|ых|ыми|ую)$|[цс]к(?:и[йехм]|о[йм])$"
+).search
+_is_surname_shape = re.compile("(.{3,}(?:[оеё]в|[иы]н))(?:а|у|ым|е)?").fullmatch
 # For a name that the dictionary lacks: ending -> the lemma's ending, the cases, and how likely that is.
 _NAME_ENDINGS = {
     "ией": [("ия", _WOMAN, m.INSTRUMENTAL, 1.0)],
@@ -98,24 +102,30 @@ def _unknown(word: str, is_capital: bool) -> list[Sense]:
             return [sense._replace(lemma=f"{head}-{sense.lemma}") for sense in senses]
     if is_capital and not _is_native_shape(word):
         return _unknown_name(word)
+    if is_capital and word.endswith(("овой", "евой", "ёвой", "иной", "ыной")):
+        return [Sense(word[:-2] + "а", Role.NAME, _WOMAN & ~m.NOMINATIVE, 1.0)]
     senses = m.guessed_senses(word)
-    if is_capital and any(sense.grammar & m.SURNAME for sense in senses) and word.endswith("ой"):
-        return (
-            [Sense(word[:-2] + "а", Role.NAME, _WOMAN & ~m.NOMINATIVE, 1.0)] if word[-3] in "вн" else senses
-        )
-    return senses
+    # The guesser offers nouns for anything, but few end as adjectives do.
+    adjectives = [sense for sense in senses if sense.grammar & m.ADJECTIVE]
+    return adjectives if adjectives and _has_adjective_ending(word) else senses
 
 
 def _weighed(senses: list[Sense], word: str, is_capital: bool) -> list[Sense]:
     """The senses worth keeping, the likeliest first, with priors that add up to one."""
     total = sum([sense.prior for sense in senses])
-    weighed = []
+    weighed, lemmas = [], [sense.lemma for sense in senses]
     for sense in senses:
         prior = sense.prior / total + 0.002
         if sense.role == Role.NAME:
             prior = prior + 0.1 if is_capital else prior * 0.01
         # On a tie, the lemma spelled most like the text: печенья is печенье, not печение.
-        weighed.append((prior * (1.01 if sense.lemma.startswith(word[:-1]) else 1), sense))
+        prior *= 1.01 if sense.lemma.startswith(word[:-1]) else 1
+        # Of an adjective's two spellings the stressed one is usual (основной), except after ск.
+        if sense.role == Role.MODIFIER and sense.lemma.endswith("ой") and sense.lemma[:-2] + "ий" in lemmas:
+            prior *= 0.3 if sense.lemma.endswith("ской") else 3
+        elif sense.role == Role.MODIFIER and sense.lemma.endswith("ый") and sense.lemma[:-2] + "ой" in lemmas:
+            prior *= 0.4
+        weighed.append((prior, sense))
     weighed.sort(key=lambda pair: -pair[0])
     total = sum([prior for prior, _ in weighed])
     return [Sense(*sense[:3], prior / total) for prior, sense in weighed if prior > 0.001 * total]
@@ -140,16 +150,27 @@ def senses_of(form: str) -> list[Sense]:
         return [whole._replace(role=Role.OTHER)]
     senses = m.known_senses(word)
     if len(word) <= 6 and (is_shouted or len(word) == 2):
-        # ИИ is no form of the name Ия, but МИР is a word.
-        if not any(
-            sense.role != Role.NAME or (sense.grammar & (m.PLACE | m.PERSON) and len(word) > 3)
-            for sense in senses
+        # ИИ is no form of the name Ия, and ЦРУ none of anything, but МИР is a word.
+        is_word = any(sense.role not in (Role.NAME, Role.STOP) or len(word) > 3 for sense in senses)
+        if (
+            not is_word
+            and (is_shouted or not is_capital)
+            and not any(sense.role == Role.STOP for sense in senses)
         ):
-            return [whole] if is_shouted or not is_capital or not senses else _weighed(senses, word, True)
-        if is_shouted and len(word) <= 4 and all(sense.lemma != word for sense in senses):
-            senses = [
-                *(sense._replace(prior=1) for sense in senses),
-                whole._replace(prior=4 - len(word) / 1.2),
-            ]
+            return [whole]
+        if (
+            is_shouted
+            and len(word) <= 4
+            and all(sense.lemma != word or sense.role == Role.STOP for sense in senses)
+        ):
+            senses = [*(sense._replace(prior=1) for sense in senses), whole._replace(prior=5 - len(word))]
+    if (
+        is_capital
+        and senses
+        and (surname := _is_surname_shape(word))
+        and all(s.grammar & m.CELLS & ~m.PLURAL == 0 for s in senses)
+    ):
+        # Пушков is a man, whom the dictionary knows only as a form of пушок.
+        senses = [*senses, Sense(surname[1], Role.NAME, _MAN, 0.05 * sum(sense.prior for sense in senses))]
     senses = senses or _unknown(word, is_capital)
     return senses if len(senses) == 1 else _weighed(senses, word, is_capital)

@@ -10,9 +10,9 @@ import numpy as np
 import rjieba
 from opencc import OpenCC
 
-from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Reading, Role
+from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Reading, Role, Traits
 from pipeline.analysis.lexicon import Lexicon
-from pipeline.arrays import bounds_of, distinct, where
+from pipeline.arrays import Flags, bounds_of, distinct, where
 from pipeline.text.chars import HAN, CharTable, Text, class_of, codes_of, sections, string_of
 
 from .en import analyse_foreign
@@ -26,21 +26,35 @@ _script_of = CharTable(
     lambda c: _TRADITIONAL if class_of(c) == HAN and _simplify(c) != c else _UNCHANGED, np.uint8
 )
 
-_STOP, _GENERIC, _VERBS = map(word_list, ("zh", "zh-generic", "zh-verbs"))
+_STOP = word_list("zh")
+_LISTED = {
+    **dict.fromkeys(word_list("zh-generic"), Role.GENERIC),
+    **dict.fromkeys(word_list("zh-verbs"), Role.OTHER),
+    **dict.fromkeys(_STOP, Role.STOP),
+}
+_NO_EDGE = _STOP | word_list("zh-verbs")
+_PERSON, _PLACE, _VERB = 1, 2, 4
+_SURNAMES = "王李张刘陈杨赵吴徐孙胡朱何郭罗郑梁谢宋唐韩冯邓曹彭曾肖董袁潘蒋蔡杜魏吕丁沈姚卢姜崔谭陆汪廖贾韦邹孟熊秦邱尹薛习"
+_MEASURES = "届次名位项条件张只辆艘架所座份亩吨岁号"
 _ROLE_OF_TAG = {
     tag: role
     for role, tags in {
         Role.STOP: "c e o p r rg rr rz u ud ug uj ul uv uz y",
         Role.NUMBER: "m mg mq q",
-        Role.OTHER: "df dg f t tg z zg",
-        Role.MODIFIER: "a ad ag b d h i s vd",
+        Role.OTHER: "df dg f i t tg z zg",
+        Role.MODIFIER: "a ad ag b d h s vd",
         Role.ACTION: "v vg vi vq",
         Role.NAME: "j nr nrfg nrt ns nt nz",
     }.items()
     for tag in tags.split()
 }
+_NUMERALS = "〇零一二两三四五六七八九十百千万亿几"
+_SUFFIXES = "化性率度量型式法器剂体学论者员家权制业力值场站机仪品物素类系层面线点区群流源期界链网端版库"
+_PREFIXES = "非超微总多单双半反抗亚副全零"
+# Latin words are long in characters for what they say, and the shortest are mostly units and symbols.
+_FOREIGN_RARITY, _SYMBOL_RARITY = 0.1, 0.05
 _DICTIONARY_TOTAL = 60_101_967
-_RARE = 300  # jieba's tags are unreliable for words less frequent than this
+_RARE = 1500  # jieba's tags are unreliable for words less frequent than this
 _RAW_CHARS = 2000  # jieba's HMM is quadratic in a run's length
 
 
@@ -63,59 +77,93 @@ def _sub_words(word: str) -> tuple[str, ...]:
     return tuple([piece.lower() for piece in pieces if rjieba.has_word(piece) and piece not in _STOP])
 
 
+def _character_role(char: str, role: Role, frequency: int) -> Role:
+    if char in _NUMERALS or char in _MEASURES:
+        return Role.NUMBER
+    if role >= Role.NOUN or char in _SUFFIXES or frequency < _RARE:
+        return Role.SUFFIX
+    return Role.PREFIX if char in _PREFIXES or role in (Role.MODIFIER, Role.ACTION) else Role.OTHER
+
+
 def _role(word: str, tag: str, frequency: int) -> Role:
-    role = _ROLE_OF_TAG.get(tag, Role.NOUN)
-    if word in _STOP or role == Role.STOP:
-        return Role.STOP
-    if word in _VERBS:
-        return Role.OTHER
-    if word in _GENERIC:
-        return Role.GENERIC
+    role = _LISTED.get(word) or _ROLE_OF_TAG.get(tag, Role.NOUN)
+    if word in _LISTED or role == Role.STOP:
+        return role
     if len(word) == 1:
-        if role >= Role.NOUN or (role != Role.NUMBER and frequency < _RARE):
-            return Role.SUFFIX
-        return Role.NUMBER if role == Role.NUMBER else Role.OTHER
-    if not tag and (word[0] in _STOP or word[-1] in _STOP):
+        return _character_role(word, role, frequency)
+    if not tag and (word[0] in _NO_EDGE or word[-1] in _NO_EDGE):
         return Role.OTHER  # the HMM glued a function word to something
-    return role
+    return Role.NUMBER if word[0] in "万亿" and word[1:] in "人元吨亩户台辆" else role
+
+
+def _grammar(word: str, tag: str) -> int:
+    # jieba tags many common nouns as people, so a person must also start with a surname.
+    if tag == "nrt" or (tag in ("nr", "nrfg", "") and word[0] in _SURNAMES and 1 < len(word) < 4):
+        return _PERSON
+    return _PLACE if tag == "ns" else _VERB if tag == "v" and len(word) > 1 else 0
 
 
 class Chinese(Adapter):
     style = KeywordStyle(
         alone={
             Role.NOUN: 1,
-            Role.NAME: 1,
-            Role.ACTION: 0.4,
-            Role.GENERIC: 0.1,
-            Role.SUFFIX: 0.3,
-            Role.MODIFIER: 0.1,
+            Role.NAME: 1.5,
+            Role.ACTION: 0.7,
+            Role.GENERIC: 0.5,
+            Role.SUFFIX: 0.5,
+            Role.MODIFIER: 0.3,
         },
         first={
             Role.NOUN: 1,
-            Role.NAME: 1,
-            Role.ACTION: 0.4,
-            Role.GENERIC: 0.5,
-            Role.SUFFIX: 0.5,
-            Role.MODIFIER: 0.5,
+            Role.NAME: 0.85,
+            Role.ACTION: 0.6,
+            Role.GENERIC: 0.3,
+            Role.SUFFIX: 0.7,
+            Role.PREFIX: 0.7,
+            Role.MODIFIER: 0.9,
         },
         inner={
             Role.NOUN: 1,
             Role.NAME: 1,
-            Role.ACTION: 0.4,
-            Role.GENERIC: 0.5,
-            Role.SUFFIX: 0.8,
-            Role.MODIFIER: 0.4,
+            Role.ACTION: 0.9,
+            Role.GENERIC: 0.55,
+            Role.SUFFIX: 1.5,
+            Role.LINK: 2,
+            Role.PREFIX: 0.8,
+            Role.MODIFIER: 0.8,
         },
-        last={Role.NOUN: 1, Role.NAME: 1, Role.ACTION: 0.4, Role.GENERIC: 0.5, Role.SUFFIX: 0.8},
-        by_size=(1, 1.5, 1.2, 0.8),
-        tf_power=0.8,
-        idf_power=1,
-        early_boost=1,
-        early_tokens=20,
-        cut_left=0.3,
-        cut_right=0.3,
-        one_off=0.5,
-        rarity_power=0.5,
+        last={Role.NOUN: 1, Role.NAME: 0.65, Role.ACTION: 0.8, Role.GENERIC: 0.7, Role.SUFFIX: 1.2},
+        by_size=(1, 1, 0.8, 0.25),
+        by_chars=(0.3, 1, 1.8, 2.6, 1.8, 1.8, 1.3, 0.9),
+        tf_power=0.85,
+        idf_power=1.3,
+        early_boost=4,
+        early_tokens=10,
+        title_boost=1,
+        cut_left={
+            Role.LINK: 0.3,
+            Role.NOUN: 0.6,
+            Role.NAME: 0.7,
+            Role.ACTION: 0.8,
+            Role.GENERIC: 0.8,
+            Role.SUFFIX: 0.55,
+            Role.PREFIX: 0.35,
+            Role.MODIFIER: 0.55,
+        },
+        cut_right={
+            Role.LINK: 0.3,
+            Role.NOUN: 0.6,
+            Role.NAME: 0.8,
+            Role.ACTION: 0.65,
+            Role.GENERIC: 0.8,
+            Role.SUFFIX: 0.2,
+            Role.PREFIX: 0.7,
+            Role.MODIFIER: 0.6,
+        },
+        nested=0.3,
+        one_off=0.4,
+        rarity_power=0.4,
+        relatives=2,
     )
 
     def fold(self, text: Text) -> Text:
@@ -139,14 +187,30 @@ class Chinese(Adapter):
         return placed(text, lexicon, bounds_of(lexicon.width[form])[:-1], form)
 
     def analyse(self, form: str) -> Sequence[Reading]:
+        if form in "·•‧":  # between the parts of a foreign name
+            return (Reading("·", Role.LINK),)
         if not "一" <= form[-1] <= "鿿" and max(map(class_of, form)) < HAN:
-            return (analyse_foreign(form),)
+            return (
+                analyse_foreign(form)._replace(rarity=_SYMBOL_RARITY if len(form) < 3 else _FOREIGN_RARITY),
+            )
         tagged = rjieba.tag(form, False)
         tag = tagged[0][1] if len(tagged) == 1 else ""
         frequency = rjieba.suggest_freq(form)
         role = _role(form, tag, frequency)
         parts = _sub_words(form) if len(form) > 2 else ()
-        return (Reading(form.lower(), role, math.log(_DICTIONARY_TOTAL / frequency) / 12, parts),)
+        return (
+            Reading(
+                form.lower(), role, math.log(_DICTIONARY_TOTAL / frequency) / 12, parts, _grammar(form, tag)
+            ),
+        )
+
+    def joins(self, left: Traits, right: Traits) -> Flags:
+        """A name with a verb is a clause, and a person after a title, or two places, are two things."""
+        first, second = left.grammar, right.grammar
+        is_clause = ((first | second) & _VERB > 0) & ((first | second) & (_PERSON | _PLACE) > 0)
+        is_apart = is_clause | (first & second & _PLACE > 0) | ((first ^ second) & second & _PERSON > 0)
+        joined: Flags = ~is_apart | (left.role == Role.LINK.value)
+        return joined
 
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
         for offset, piece in sections(text, _RAW_CHARS):

@@ -25,11 +25,12 @@ class Role(IntEnum):
     OTHER = 4  # a word that is never part of a keyword
     MODIFIER = 5
     ACTION = 6  # a verb form that can also name or describe something
-    SUFFIX = 7
-    GENERIC = 8  # a noun that says little alone
-    NOUN = 9
-    NAME = 10
-    TERM = 11  # an entry of the user's lists, kept whole
+    PREFIX = 7  # a word that mostly opens a compound
+    SUFFIX = 8  # or mostly ends one
+    GENERIC = 9  # a noun that says little alone
+    NOUN = 10
+    NAME = 11
+    TERM = 12  # an entry of the user's lists, kept whole
 
 
 class Reading(NamedTuple):
@@ -70,10 +71,15 @@ class KeywordStyle:
     idf_power: float
     early_boost: float
     early_tokens: float
-    cut_left: float  # what a candidate loses when the run of words goes on to its left
-    cut_right: float
+    title_boost: float  # for a term in a short first line
+    # What is left of an occurrence when a word of this role continues the phrase on that side.
+    cut_left: Mapping[Role, float]
+    cut_right: Mapping[Role, float]
+    nested: float  # and when it lies inside a longer phrase that the document repeats
     one_off: float  # the weight of a phrase that occurs once in all the documents
     rarity_power: float = 0.0
+    by_chars: tuple[float, ...] = (1,)  # for one character, two, and so on; the last goes for longer terms
+    relatives: int = 0  # how many other keywords may hold one, or be held by it
 
 
 class Adapter(ABC):

@@ -114,11 +114,11 @@ def _chosen(candidates: list[tuple[_Example, float]], top: int) -> list[Keyword]
     letters: defaultdict[int, str] = defaultdict(lambda: chr(len(letters) % 0x110000))
     spans, words = [], []
     for number, (example, _) in enumerate(candidates):
-        spans.append((number, len(words), len(words) + len(example.words)))
+        spans.append((number, len(words), len(words) + len(example.words), 1))
         words += [letters[word] for word in example.words]
     return [
         {"term": candidates[n][0].spelling, "score": candidates[n][1]}
-        for n in apart(spans, "".join(words), top)
+        for n in apart(spans, "".join(words), top, 0)
     ]
 
 

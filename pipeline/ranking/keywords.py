@@ -16,29 +16,42 @@ from pipeline.text.chars import string_of
 SHORTLIST_FACTOR = 3
 
 
-def apart(candidates: Iterable[tuple[int, int, int]], words: str, top: int) -> list[int]:
+Candidate = tuple[int, int, int, int]  # its number, the start and end of its span, and its count
+
+
+def apart(candidates: Iterable[Candidate], words: str, top: int, relatives: int) -> list[int]:
     """The numbers of the first `top` candidates that repeat none before them.
 
-    A candidate is a number and a span of `words`, which has one character for each word. It repeats
-    another if either holds the other's words, or if their spans overlap.
+    Spans are in `words`, which has one character for each word. Two candidates repeat each other if their
+    spans overlap or one holds the other's words. Up to `relatives` such holders are allowed for a keyword,
+    provided that the shorter term also occurs outside the longer.
     """
     numbers: list[int] = []
-    chosen: list[tuple[str, int, int]] = []
+    chosen: list[tuple[str, int, int, int, list[int]]] = []
     used: set[str] = set()
-    for number, start, end in candidates:
+    for number, start, end, count in candidates:
         own = words[start:end]
+        family: list[int] = []
         if not used.isdisjoint(own):
-            for other, other_start, other_end in chosen:
-                if own in other or other in own or (start < other_end and other_start < end):
+            repeats, related = False, []
+            for other, other_start, other_end, other_count, other_family in chosen:
+                if own in other or other in own:
+                    outside = count - other_count if own in other else other_count - count
+                    related.append(other_family)
+                    repeats = outside < 1 or len(other_family) >= relatives or len(related) > relatives
+                else:
+                    repeats = start < other_end and other_start < end
+                if repeats:
                     break
-            else:
-                other = ""
-            if other:
+            if repeats:
                 continue
+            for other_family in related:
+                other_family.append(number)
+                family.append(number)
         numbers.append(number)
         if len(numbers) == top:
             break
-        chosen.append((own, start, end))
+        chosen.append((own, start, end, count, family))
         used.update(own)
     return numbers
 
@@ -59,19 +72,14 @@ def best_pairs(scores: Scores, top: int) -> tuple[Ints, Floats]:
         best = open_places.take(
             best_per_row(doc.take(open_places), score.take(open_places), tie.take(open_places), limit)
         )
-        start = seen.shown.take(pairs.take(best))
-        candidates = list(
-            zip(
-                best.tolist(),
-                start.tolist(),
-                (start + seen.size.take(pairs.take(best))).tolist(),
-                strict=True,
-            )
+        start, size, count = (
+            own.take(pairs.take(best)) for own in (seen.shown, seen.size, sheet.counts.count)
         )
+        candidates = list(zip(*(own.tolist() for own in (best, start, start + size, count)), strict=True))
         ran_out = np.zeros(len(chosen), bool)
         for number, (low, high) in enumerate(pairwise(bounds_of(np.bincount(doc.take(best))).tolist())):
             if low < high:
-                chosen[number] = apart(candidates[low:high], words, top)
+                chosen[number] = apart(candidates[low:high], words, top, scores.style.relatives)
                 if len(chosen[number]) < top and high - low == limit:
                     ran_out[number] = True
         open_places, limit = where(ran_out.take(doc)), 4 * limit

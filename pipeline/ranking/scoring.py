@@ -31,7 +31,7 @@ class Scores:
 
     def __init__(self, sheet: Sheet, frequencies: Frequencies, scoring: Scoring) -> None:
         self.sheet, self.scoring = sheet, scoring
-        self._style = style = adapter_for(sheet.lang).style
+        self.style = style = adapter_for(sheet.lang).style
         self._scheme = (
             scheme_named(scoring.scheme) if scoring.scheme else salience(style.tf_power, style.idf_power)
         )
@@ -78,19 +78,21 @@ class Scores:
     def factors(self, pairs: Ints) -> dict[str, Floats]:
         if self.scoring.plain:
             return {}
-        sheet, style, seen = self.sheet, self._style, self.sheet.sightings
-        size = seen.size.take(pairs)
-        position = seen.first.take(pairs) - sheet.doc_bounds.take(sheet.counts.doc.take(pairs))
-        is_one_off = (size > 1) & (sheet.counts.count.take(pairs) == 1)
-        is_one_off &= self.df_of_term.take(self.term_of_pair.take(pairs)) == 1
+        sheet, style, seen = self.sheet, self.style, self.sheet.sightings
+        size, first, count, doc = (
+            own.take(pairs) for own in (seen.size, seen.first, sheet.counts.count, sheet.counts.doc)
+        )
+        position = first - sheet.doc_bounds.take(doc)
+        chars = sheet.end.take(first + size - 1) - sheet.start.take(first)
+        is_one_off = (size > 1) & (count == 1) & (self.df_of_term.take(self.term_of_pair.take(pairs)) == 1)
         values = (
             seen.kind.take(pairs),
-            np.array((0, *style.by_size), float).take(size),
+            np.array((0, *style.by_size), float).take(size)
+            * np.array((0, *style.by_chars)).take(chars, mode="clip"),
             seen.whole.take(pairs),
-            1 + style.early_boost * style.early_tokens / (style.early_tokens + position),
-            seen.rarity.take(pairs).astype(float) ** style.rarity_power
-            if style.rarity_power
-            else np.ones(len(pairs)),
+            (1 + style.early_boost * style.early_tokens / (style.early_tokens + position))
+            * (1 + style.title_boost * (first < sheet.title_end.take(doc))),
+            seen.rarity.take(pairs).astype(float) ** style.rarity_power,
             np.array((1, style.one_off)).take(is_one_off.view(np.uint8)),
         )
         return dict(zip(FACTORS, values, strict=True))

@@ -9,13 +9,16 @@ import numpy as np
 from pipeline.analysis.contract import Role
 from pipeline.analysis.languages import Share, shares
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Flags, Floats, Hashes, Ints, bounds_of
+from pipeline.arrays import Flags, Floats, Hashes, Ints, bounds_of, where
 from pipeline.counting.counts import Counts, Frequencies, merge_frequencies
 from pipeline.counting.occurrences import Counted, Vocabulary, count_words
-from pipeline.counting.phrases import by_role, count_phrases, links
+from pipeline.counting.phrases import Phrases, by_role, count_phrases, links
 from pipeline.options import Analysis
+from pipeline.text.chars import codes_of
 
 _USER_TERM_WEIGHT = 4.0
+_SENTENCE_ENDS = codes_of("\n\t.!?:…。")
+_LONGEST_TITLE = 40  # tokens
 
 
 class Sightings(NamedTuple):
@@ -40,6 +43,7 @@ class Sheet:
     sightings: Sightings
     text: str
     doc_bounds: Ints  # of each document's tokens
+    title_end: Ints  # by document, the token that ends its title; its first token if it has none
     start: Ints  # by token, and so are the next three
     end: Ints
     word: Ints
@@ -60,27 +64,46 @@ class Sheet:
 class _Tracks:
     """What the sightings are made of, by token."""
 
-    def __init__(self, share: Share, linked: Flags) -> None:
+    def __init__(self, share: Share, linked: Flags, phrases: Phrases) -> None:
         tokens, style = share.tokens, share.analyser.adapter.style
         lexicon, role = tokens.lexicon, tokens.role
         self.alone = by_role({**style.alone, Role.TERM: _USER_TERM_WEIGHT}).take(role)
-        # A neighbour that is likely to belong to the phrase takes the most from a candidate that leaves it out.
-        pull_left, pull_right = (np.minimum(by_role(weights), 1) for weights in (style.first, style.last))
         self.whole_left, self.whole_right = np.ones((2, len(role)), np.float32)
-        self.whole_left[1:] -= linked[:-1] * (style.cut_left * pull_left).take(role[:-1])
-        self.whole_right[:-1] -= linked[:-1] * (style.cut_right * pull_right).take(role[1:])
+        left = where(linked)
+        self.whole_left[left + 1] = by_role(style.cut_left, 1).take(role.take(left))
+        self.whole_right[left] = by_role(style.cut_right, 1).take(role.take(left + 1))
+        self.nesting = np.array((1, style.nested), np.float32)
+        self.longest_repeat = _longest_repeats(phrases, len(role))
         self.opens_sentence = _sentence_starts(tokens)
         # Integers, so that a phrase's sum is the same wherever in a batch it stands.
         self.oddness = bounds_of(lexicon.oddness[tokens.reading] * np.uint8(2))
         self.rarity = bounds_of((lexicon.rarity[tokens.reading] * 1024).astype(np.int32))
 
 
+def _longest_repeats(phrases: Phrases, tokens: int) -> Ints:
+    """The size of the longest phrase that its document repeats and that starts at each token, or just before."""
+    count = phrases.counted.counts.count
+    repeated = phrases.counted.place.compress((count > 1).repeat(count))
+    longest = np.zeros(tokens + 1, np.uint8)
+    np.maximum.at(longest, phrases.token.take(repeated) + 1, phrases.size.take(repeated))
+    return np.maximum(longest[1:], longest[:-1])
+
+
 def _sentence_starts(tokens: Tokens) -> Flags:
-    after_mark = np.ones(len(tokens.role), bool)
-    after_mark[1:] = tokens.role[:-1] == Role.MARK.value
-    at = after_mark.nonzero()[0]
-    after_mark[at] = tokens.text.codes.take(tokens.start.take(at - 1), mode="clip") != ord(",")
-    return after_mark
+    """Quotes and dashes are looked through: only the start of a name explains the capital in `в «Газпроме»`."""
+    mark = where(tokens.role == Role.MARK.value)
+    is_stop = np.isin(tokens.text.codes.take(tokens.start.take(mark)), _SENTENCE_ENDS)
+    is_stop[1:] |= is_stop[:-1] & (mark[1:] == mark[:-1] + 1)
+    opens = np.zeros(len(tokens.role) + 1, bool)
+    opens[0] = opens[mark.compress(is_stop) + 1] = True
+    return opens[:-1]
+
+
+def _title_ends(tokens: Tokens, doc_bounds: Ints) -> Ints:
+    """A title is a short first line that more lines follow."""
+    breaks = np.append(where(tokens.text.codes.take(tokens.start) == ord("\n")), len(tokens.start))
+    first, end = doc_bounds[:-1], breaks.take(breaks.searchsorted(doc_bounds[:-1]))
+    return np.where((end - first <= _LONGEST_TITLE) & (end < doc_bounds[1:] - 1), end, first)
 
 
 def _sightings(
@@ -91,6 +114,7 @@ def _sightings(
     pair = np.arange(len(total)).repeat(total)
     end = token + size
     whole = tracks.whole_left.take(token) * tracks.whole_right.take(end - 1)
+    whole *= tracks.nesting.take((tracks.longest_repeat.take(token) > size).view(np.uint8))
     oddness = tracks.oddness.take(end) - tracks.oddness.take(token) + tracks.opens_sentence.take(token)
     seen = total
     if counts is not None:
@@ -113,16 +137,17 @@ def _sightings(
 def sheet_of(share: Share) -> Sheet:
     tokens, analyser = share.tokens, share.analyser
     linked = np.zeros(len(tokens.doc), bool) if analyser.raw else links(tokens, analyser.adapter)
-    vocabulary, tracks = Vocabulary.of(tokens), _Tracks(share, linked)
-
+    vocabulary = Vocabulary.of(tokens)
     words = count_words(tokens, vocabulary)
+    phrases = count_phrases(tokens, analyser.adapter, linked)
+    tracks = _Tracks(share, linked, phrases)
+
     token = words.place >> 1
     counts = (words.place & 1 == 0) & (tokens.role.take(token) != Role.NUMBER.value)
     of_words = _sightings(
         words, tracks, token, np.ones(len(token), np.uint8), tracks.alone.take(token), counts
     )
 
-    phrases = count_phrases(tokens, analyser.adapter, linked)
     token, size, kind = (
         column.take(phrases.counted.place) for column in (phrases.token, phrases.size, phrases.kind)
     )
@@ -132,6 +157,7 @@ def sheet_of(share: Share) -> Sheet:
     terms, df, doc, count = (
         np.concatenate([getattr(c, name) for c in layers]) for name in ("terms", "df", "doc", "count")
     )
+    doc_bounds = tokens.doc_bounds(len(share.docs))
     needs_keys = analyser.raw or analyser.shown or analyser.adapter.respell
     return Sheet(
         share.lang,
@@ -140,7 +166,8 @@ def sheet_of(share: Share) -> Sheet:
         len(words.counts.doc),
         Sightings(*map(np.concatenate, zip(of_words, of_phrases, strict=True))),
         tokens.text.string,
-        tokens.doc_bounds(len(share.docs)),
+        doc_bounds,
+        _title_ends(tokens, doc_bounds),
         tokens.start,
         tokens.end,
         vocabulary.number_of_word.take(tokens.word),

@@ -10,13 +10,74 @@ from pipeline.reading.documents import NO_COLUMNS, Document
 from pipeline.reading.limits import Unreadable
 
 _TEXT_NAMES = frozenset(
-    ["text", "content", "contents", "body", "fulltext", "bodytext", "article", "articletext", "document", "message", "comment", "review", "reviewtext", "文本", "正文", "内容", "內容", "文章", "全文", "内文", "內文", "文本内容", "文章内容", "新闻内容", "评论", "評論", "评论内容", "本文", "テキスト", "記事", "記事本文", "コメント", "レビュー", "текст", "содержание", "содержимое", "статья", "текстстатьи", "текстновости", "сообщение", "комментарий", "отзыв", "текстотзыва"]
+    [
+        "text",
+        "content",
+        "contents",
+        "body",
+        "fulltext",
+        "bodytext",
+        "article",
+        "articletext",
+        "document",
+        "message",
+        "comment",
+        "review",
+        "reviewtext",
+        "文本",
+        "正文",
+        "内容",
+        "內容",
+        "文章",
+        "全文",
+        "内文",
+        "內文",
+        "文本内容",
+        "文章内容",
+        "新闻内容",
+        "评论",
+        "評論",
+        "评论内容",
+        "本文",
+        "テキスト",
+        "記事",
+        "記事本文",
+        "コメント",
+        "レビュー",
+        "текст",
+        "содержание",
+        "содержимое",
+        "статья",
+        "текстстатьи",
+        "текстновости",
+        "сообщение",
+        "комментарий",
+        "отзыв",
+        "текстотзыва",
+    ]
 )
 # The first kind that a table has wins.
 _ID_NAMES = (
     frozenset(("id",)),
     frozenset(
-        ["docid", "documentid", "uid", "uuid", "编号", "編號", "文档编号", "文档id", "标识", "識別子", "文書id", "記事id", "文書番号", "番号", "ид", "идентификатор"]
+        [
+            "docid",
+            "documentid",
+            "uid",
+            "uuid",
+            "编号",
+            "編號",
+            "文档编号",
+            "文档id",
+            "标识",
+            "識別子",
+            "文書id",
+            "記事id",
+            "文書番号",
+            "番号",
+            "ид",
+            "идентификатор",
+        ]
     ),
     frozenset(["序号", "序號", "通番", "no", "номер", "noпп", "код"]),
 )

@@ -24,7 +24,11 @@ _FIXED = {
     **dict(zip(_RADICALS[::2], _RADICALS[1::2], strict=True)),
     **dict.fromkeys("\n\r\v\f\x85\u2028\u2029", "\n"),
     **dict.fromkeys("\u2010\u2011", "-"),
-    "\t": "\t", "゛": "\u3099", "゜": "\u309a", "ѐ": "е", "ѝ": "и",
+    "\t": "\t",
+    "゛": "\u3099",
+    "゜": "\u309a",
+    "ѐ": "е",
+    "ѝ": "и",
 }
 _STRESS_MARKS = dict.fromkeys((0x300, 0x301))
 _LONGEST_CLUSTER = 32
