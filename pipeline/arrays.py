@@ -1,5 +1,6 @@
 """Small NumPy steps that the stages share."""
 
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -67,6 +68,14 @@ def numbered(values: Ints) -> tuple[Ints, Ints]:
     return ordered.compress(is_first), place
 
 
+def examples_of(values: Ints) -> tuple[Ints, Ints]:
+    """A place of each distinct value, and each value's number among those."""
+    kinds, kind = numbered(values)
+    example = np.empty(len(kinds), np.int64)
+    example[kind] = np.arange(len(kind))
+    return example, kind
+
+
 def locate(ordered: Ints, wanted: Ints) -> tuple[Ints, Flags]:
     """Each wanted value's place in a sorted array, and whether it is really there."""
     if not len(ordered):
@@ -91,15 +100,27 @@ def places_in_runs(ordered: Ints) -> Ints:
 
 def best_per_row(row: Ints, score: Floats, tie: Ints, limit: int) -> Ints:
     """Places of each row's highest scores, by row, then falling score, then rising `tie`."""
-    near = _near_the_top(row, score, limit) if len(row) > 512 else np.arange(len(row))
-    order: Ints = near.take(np.lexsort((tie.take(near), -score.take(near), row.take(near))))
+    if len(row) < 256:
+        order: Ints = np.lexsort((tie, -score, row))
+        return order.compress(places_in_runs(row.take(order)) < limit)
+    # One key of row and rounded score sorts ten times faster than `lexsort`, which is left only the ties.
+    bits = score.astype(np.float32).view(np.int32)
+    key = (row.astype(np.int64) << 32) - (
+        bits if bits.min() >= 0 else np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
+    )
+    bounds = bounds_of(np.bincount(row))
+    last = np.minimum(bounds[:-1] + min(limit, len(row)), bounds[1:]) - 1
+    near = where(key <= np.sort(key).take(last).take(row))
+    order = near.take(key.take(near).argsort())
+    is_first = changes(key.take(order))
+    tied = where(~is_first | np.append(~is_first[1:], False))
+    own = order.take(tied)
+    order[tied] = own.take(np.lexsort((tie.take(own), -score.take(own), row.take(own))))
     return order.compress(places_in_runs(row.take(order)) < limit)
 
 
-def _near_the_top(row: Ints, score: Floats, limit: int) -> Ints:
-    """Shortlist by one plain sort of rounded scores, which is ten times faster than `lexsort`."""
-    bits = score.astype(np.float32).view(np.int32).astype(np.int64)
-    key = (row.astype(np.int64) << 32) - np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
-    bounds = bounds_of(np.bincount(row))
-    last = np.minimum(bounds[:-1] + min(limit, len(row)), bounds[1:]) - 1
-    return where(key <= np.sort(key).take(last).take(row))
+def tabulated(function: Callable[[Ints], Floats], values: Ints) -> Floats:
+    """A costly function of counts, worked out once for each that can occur."""
+    if not len(values) or (largest := int(values.max())) > len(values) // 2:
+        return function(values)
+    return np.concatenate(([0], function(np.arange(1, largest + 1)))).take(values)  # and 0 gives 0

@@ -1,6 +1,7 @@
 """A term's id is a 64-bit hash of its key, so workers agree on ids without talking to each other."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -23,6 +24,10 @@ def hash_numbers(numbers: Ints) -> Hashes:
     return mixed
 
 
+def slots_of(hashes: Hashes, bits: int) -> Ints:
+    return (hashes * _STEP >> np.uint64(64 - bits)).view(np.int64)
+
+
 def chain(head: Hashes, last: Hashes) -> Hashes:
     """The hash of a sequence, from that of its beginning and that of its last element."""
     chained: Hashes = head * _STEP + last
@@ -37,6 +42,23 @@ def hash_runs(values: Hashes, starts: Ints, sizes: Ints) -> Hashes:
         hashes[longer] = chain(hashes.take(longer), values.take(starts.take(longer) + step))
         step += 1
         longer = longer[sizes.take(longer) > step]
+    return hashes
+
+
+@lru_cache(4)
+def _powers(size: int) -> tuple[Hashes, Hashes]:
+    inverse = np.uint64(pow(int(_STEP), -1, 1 << 64))
+    return np.full(size, _STEP).cumprod(), np.full(size, inverse).cumprod()
+
+
+def hash_spans(codes: Ints, starts: Ints, ends: Ints) -> Hashes:
+    """A polynomial hash of each span of code points, in a few passes however long the spans are."""
+    powers, inverses = _powers(1 << max(12, len(codes).bit_length()))
+    sums = np.zeros(len(codes) + 1, np.uint64)
+    np.multiply(codes, powers[: len(codes)], out=sums[1:])
+    np.add.accumulate(sums, out=sums)
+    hashes = sums.take(ends) - sums.take(starts)
+    hashes *= inverses.take(starts)
     return hashes
 
 

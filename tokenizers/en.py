@@ -38,7 +38,7 @@ _QUANTITY = re.compile(
 _LONGEST_WORD = 100
 
 
-def _role(form: str, word: str) -> Role:
+def _role(form: str, word: str) -> int:
     if word in _STOP:
         return Role.NAME if form in _ACRONYMS_LIKE_STOP_WORDS else Role.STOP
     if word in _VERBS:

@@ -1,25 +1,25 @@
 """Japanese: MeCab's words, joined to their prefixes and suffixes, keyed by lemma.
 
-A form is `surface<TAB>context id`, a bare foreign word, or several of these on separate lines.
+A form is MeCab's context id, a space and the surface; or several of these, separated by NULs.
 """
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import pairwise
 
 import numpy as np
 
-from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Reading, Role, Traits
+from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, ReadingFields, Role, Traits
 from pipeline.analysis.lexicon import Lexicon
-from pipeline.arrays import Flags, bounds_of, numbered, run_bounds, sizes_of, where
-from pipeline.hashes import hash_numbers, hash_runs
-from pipeline.text.chars import HAN, SPACE, Text, class_of
+from pipeline.arrays import Flags, Ints, bounds_of, run_bounds, sizes_of, spread, where
+from pipeline.hashes import chain, hash_numbers, hash_runs, hash_spans
+from pipeline.text.chars import Text, has_unspaced
 
 from . import mecab
 from .en import analyse_foreign
 from .lists import word_list
-from .unspaced import placed
+from .unspaced import mended
 
 _STOP, _GENERIC = word_list("ja"), word_list("ja-generic")
 _STEM, _PREFIX, _SUFFIX, _NUMERAL, _COUNTER, _ADJECTIVAL, _FOREIGN_NAME = (1 << bit for bit in range(7))
@@ -41,12 +41,10 @@ _KINDS = {
 }
 # Variants that NFKC makes of PDF radicals, or that the dictionary lacks.
 _VARIANTS = {"戶": "戸", "黑": "黒", "靑": "青", "黃": "黄", "齒": "歯", "𠮷": "吉"}
-# MeCab passes over white space, and its table of it holds Ð by mistake for a carriage return.
-_VISIBLE = {"\t": "、", "Ð": "D"}
-_SKIPPED = re.compile("[\0Ð]")
+_JOINT = "\0"
 _MOST_JOINED = 8
 _is_katakana = re.compile("[ァ-ヶー]+").fullmatch
-_is_hiragana = re.compile("[ぁ-んー]{1,2}|[ァ-ヶー]").fullmatch
+_is_short_kana = re.compile("[ぁ-んー]{1,2}|[ァ-ヶー]").fullmatch
 _is_reading = re.compile("[ぁ-ん]+").fullmatch  # as given in brackets after a name
 _is_numbered_name = re.compile(
     "第.+[次回期代]|[一二三四五六七八九十百千]+[^年月日時分秒円人つ個件歳度万億]"
@@ -54,52 +52,61 @@ _is_numbered_name = re.compile(
 
 
 @cache
-def _kind(context_id: str) -> tuple[Role, int]:
-    pos = mecab.part_of_speech(context_id)
-    return next((kind for start, kind in _KINDS.items() if pos.startswith(start)), (Role.STOP, 0))
-
-
-def _replaced(string: str, replacements: dict[str, str]) -> str:
-    for old, new in replacements.items():
-        string = string.replace(old, new)
-    return string
+def _kind(number: str) -> tuple[int, int, int]:
+    """The context id that a form names, with its role and grammar."""
+    context_id = int(number)
+    pos = mecab.part_of_speech(context_id) if context_id else "名詞,普通名詞"
+    return context_id, *next(
+        (kind for start, kind in _KINDS.items() if pos.startswith(start)), (Role.STOP, 0)
+    )
 
 
 @lru_cache(200_000)
-def _single(form: str) -> Reading:
-    surface, _, context_id = form[1:].partition("\t")
-    surface = form[0] + surface
-    if (
-        not "ぁ" <= surface[-1] <= "ん"
-        and not "一" <= surface[-1] <= "鿿"
-        and max(map(class_of, surface)) < HAN
-    ):
-        if surface == "・":
-            return Reading(surface, Role.LINK)
-        reading = analyse_foreign(surface)
-        grammar = _NUMERAL if reading.role == Role.NUMBER else _STEM if reading.role > Role.OTHER else 0
-        return reading._replace(grammar=grammar)
-    role, grammar = _kind(context_id) if context_id else (Role.NOUN, _STEM)
-    is_known = context_id.isdigit()
-    if not is_known and role == Role.STOP and not _is_hiragana(surface):
+def _single(form: str) -> tuple[str, int, int, int]:
+    """The key, role, grammar and oddness of one of MeCab's tokens."""
+    number, _, surface = form.partition(" ")
+    if not "一" <= surface[-1] <= "鿿" and not has_unspaced(surface):
+        key, role, *_, oddness = analyse_foreign(surface)
+        grammar = _NUMERAL if role == Role.NUMBER else _STEM if role > Role.OTHER else 0
+        return key, Role.LINK if surface == "・" else role, grammar, oddness
+    context_id, role, grammar = _kind(number)
+    is_known = context_id > 0
+    if not is_known and role == Role.STOP and not _is_short_kana(surface):
         role, grammar = Role.NOUN, _STEM  # a rare character that MeCab takes for a symbol
     # A name's lemma is its sound, which would merge 伊藤 with 伊東.
-    has_lemma = is_known and role in (Role.NOUN, Role.OTHER, Role.MODIFIER, Role.GENERIC)
-    key = (mecab.lemma(surface, context_id) if has_lemma else surface).lower()
+    key = (
+        mecab.lemma(surface, context_id) if is_known and Role.OTHER <= role <= Role.NOUN else surface.lower()
+    )
     if key in _STOP or surface in _STOP:
-        return Reading(key, Role.STOP, grammar=grammar & _COUNTER)
+        return key, Role.STOP, grammar & _COUNTER, 0
     if role >= Role.NOUN:
-        if (
-            key in _GENERIC
-            or surface in _GENERIC
-            or _is_hiragana(surface)
-            or (role == Role.NAME or not is_known)
-            and _is_reading(surface)
-        ):
+        if key in _GENERIC or surface in _GENERIC:
             role = Role.GENERIC
-        elif (role == Role.NAME or not is_known) and _is_katakana(surface):
-            grammar |= _FOREIGN_NAME
-    return Reading(key, role, 1.0, (), grammar)
+        elif surface[0] < "一":
+            is_name = role == Role.NAME or not is_known
+            if _is_short_kana(surface) or (is_name and _is_reading(surface)):
+                role = Role.GENERIC
+            elif is_name and _is_katakana(surface):
+                grammar |= _FOREIGN_NAME
+    return key, role, grammar, 0
+
+
+def _affixed(forms: list[str]) -> ReadingFields:
+    key, parts, stem_role, last_grammar = "", [], None, 0
+    for own_key, role, last_grammar, _ in map(_single, forms):
+        key += own_key
+        if last_grammar & (_STEM | _NUMERAL):
+            stem_role = stem_role or role
+            parts.append(own_key)
+    if key in _STOP:
+        role = Role.STOP
+    elif stem_role == Role.NUMBER:
+        role = Role.MODIFIER if _is_numbered_name(key) else Role.NUMBER
+    elif last_grammar & _ADJECTIVAL:
+        role = Role.MODIFIER
+    else:
+        role = Role.GENERIC if key in _GENERIC else Role.NAME if stem_role == Role.NAME else Role.NOUN
+    return key, role, 1.0, tuple(parts), 0, 1.0, 0
 
 
 class Japanese(Adapter):
@@ -122,52 +129,50 @@ class Japanese(Adapter):
     )
 
     def fold(self, text: Text) -> Text:
-        folded = _replaced(text.string, _VARIANTS)
+        folded = text.string
+        for variant, usual in _VARIANTS.items():
+            folded = folded.replace(variant, usual)
         return text if folded == text.string else Text(folded)
 
     def cut(self, text: Text, lexicon: Lexicon) -> Cut:
-        # Line by line, so that no token depends on which documents share a batch.
-        lines = _replaced(text.string, _VISIBLE).split("\n")[:-1]
-        form = lexicon.form_ids(chain.from_iterable((*mecab.nodes(line), ("\n",)) for line in lines))
-        start = where(text.classes != SPACE).take(bounds_of(lexicon.width[form])[:-1])
-        return _with_affixes(placed(text, lexicon, start, form), lexicon)
+        found_start, found_end, found_context = mecab.cut(text)
+        breaks = where(text.codes <= ord("\n"))
+        start, end = mended(text, np.concatenate((found_start, breaks, breaks + 1)))
+        # A token that had to be mended has no context id.
+        end_at, context_at = np.zeros((2, len(text.codes)), np.int32)
+        end_at[found_start], context_at[found_start] = found_end, found_context
+        context = context_at.take(start) * (end_at.take(start) == end)
 
-    def width(self, form: str) -> int:
-        if len(form) > 1 and "\n" in form:
-            return sum(map(self.width, form.split("\n")))
-        return at if (at := form.find("\t", 1)) > 0 else len(form)
+        def forms_at(at: Ints) -> list[str]:
+            return [
+                f"{own} {surface}"
+                for own, surface in zip(context[at].tolist(), text.slices(start[at], end[at]), strict=True)
+            ]
 
-    def analyse(self, form: str) -> Sequence[Reading]:
-        if len(form) == 1 or "\n" not in form:
-            return (_single(form),)
-        pieces = list(map(_single, form.split("\n")))
-        key = "".join([piece.key for piece in pieces])
-        stems = [piece for piece in pieces if piece.grammar & (_STEM | _NUMERAL)]
-        parts = tuple([piece.key for piece in stems if piece.role >= Role.NUMBER])
-        if key in _STOP:
-            role = Role.STOP
-        elif stems[0].grammar & _NUMERAL:
-            role = Role.MODIFIER if _is_numbered_name(key) else Role.NUMBER
-        elif pieces[-1].grammar & _ADJECTIVAL:
-            role = Role.MODIFIER
-        else:
-            role = Role.GENERIC if key in _GENERIC else Role.NAME if stems[0].role == Role.NAME else Role.NOUN
-        return (Reading(key, role, 1.0, parts),)
+        form = lexicon.hashed_form_ids(
+            chain(hash_spans(text.codes, start, end), hash_numbers(context)), forms_at
+        )
+        return _with_affixes(Cut(start, end, form), lexicon)
+
+    def analyse(self, form: str) -> Sequence[ReadingFields]:
+        if _JOINT in form:
+            return (_affixed(form.split(_JOINT)),)
+        key, role, grammar, oddness = _single(form)
+        return ((key, role, 1.0, (), grammar, 1.0, oddness),)
 
     def joins(self, left: Traits, right: Traits) -> Flags:
         """A middle dot joins only the parts of a foreign name; elsewhere it separates a list."""
-        allowed: Flags = (left.role != Role.LINK.value) | (right.grammar & _FOREIGN_NAME > 0)
-        allowed &= (right.role != Role.LINK.value) | (left.grammar & _FOREIGN_NAME > 0)
+        allowed: Flags = (left.role != Role.LINK) | (right.grammar & _FOREIGN_NAME > 0)
+        allowed &= (right.role != Role.LINK) | (left.grammar & _FOREIGN_NAME > 0)
         return allowed
 
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
-        text, end = _SKIPPED.sub(" ", text), 0
-        for node in chain.from_iterable(mecab.nodes(text)):
-            surface, _, context_id = node.rpartition("\t")
-            start = text.index(surface, end)
-            end = start + len(surface)
+        for start, end, context_id in zip(
+            *(column.tolist() for column in mecab.cut(Text(text))), strict=True
+        ):
             pos = mecab.part_of_speech(context_id)
-            yield start, end, surface if pos.startswith("名詞") and not pos.startswith("名詞,数詞") else ""
+            is_kept = pos.startswith("名詞") and not pos.startswith("名詞,数詞")
+            yield start, end, text[start:end] if is_kept else ""
 
 
 def _with_affixes(cut: Cut, lexicon: Lexicon) -> Cut:
@@ -185,17 +190,17 @@ def _with_affixes(cut: Cut, lexicon: Lexicon) -> Cut:
     bounds = run_bounds(np.concatenate(([True], ~glued)))
     first, size = bounds[:-1], sizes_of(bounds)
     form = cut.form.take(first)
-    groups = where(size > 1)
-    is_long = size[groups] > _MOST_JOINED
-    hashes = hash_runs(hash_numbers(cut.form), first[groups], np.where(is_long, 1, size[groups]))
-    hashes[is_long] = groups[is_long]  # each on its own, since hashing a long run takes a step per token
-    kinds, kind_of_group = numbered(hashes)
-    example = np.empty(len(kinds), np.int64)
-    example[kind_of_group] = groups
-    members, forms = cut.form.tolist(), lexicon.forms
-    spans = zip(first[example].tolist(), bounds[example + 1].tolist(), strict=True)
-    joined = ["\n".join([forms[member] for member in members[start:end]]) for start, end in spans]
-    form[groups] = lexicon.form_ids([joined]).take(kind_of_group)
+    short, long = where((size > 1) & (size <= _MOST_JOINED)), where(size > _MOST_JOINED)
+    members, forms = cut.form, lexicon.forms
+
+    def forms_at(at: Ints) -> list[str]:
+        pieces = list(map(forms.__getitem__, members[spread(first[at], size[at])].tolist()))
+        return [_JOINT.join(pieces[low:high]) for low, high in pairwise(bounds_of(size[at]).tolist())]
+
+    # Hashing takes a step per token, so a long run goes by its string.
+    hashes = hash_runs(hash_numbers(members), first[short], size[short])
+    form[short] = lexicon.hashed_form_ids(hashes, lambda at: forms_at(short[at]))
+    form[long] = lexicon.form_ids(forms_at(long))
     return Cut(cut.start.take(first), cut.end.take(bounds[1:] - 1), form)
 
 

@@ -2,17 +2,20 @@
 
 import os
 import shlex
-from collections.abc import Iterator
 from functools import cache
 
 import fugashi
+import numpy as np
 import unidic_lite
 
-from pipeline.text.chars import sections
+from pipeline.arrays import Ints, bounds_of, where
+from pipeline.text.chars import CharTable, Text, sections
 
 # MeCab is quadratic in a run of one character class, and crashes on long input.
 _CALL_CHARS = 1024
-UNKNOWN = "?"
+# MeCab stops at a NUL, and takes Ð for white space, so `cut` replaces those two.
+_PASSED_OVER = 255
+_widths = CharTable(lambda char: _PASSED_OVER if char in " \t\n\v\0" else len(char.encode()), np.uint8)
 
 
 def _tagger(*options: str) -> fugashi.GenericTagger:
@@ -23,7 +26,7 @@ def _tagger(*options: str) -> fugashi.GenericTagger:
 
 @cache
 def _cutter() -> fugashi.GenericTagger:
-    return _tagger("-F", r"%m\t%phl\n", "-U", rf"%m\t%phl{UNKNOWN}\n")
+    return _tagger("-F", "%pl %phl ", "-U", "%pl -%phl ")
 
 
 @cache
@@ -32,25 +35,43 @@ def _lemmatiser() -> fugashi.GenericTagger:
 
 
 @cache
-def _context_ids() -> dict[str, str]:
+def _context_ids() -> list[str]:
     with open(os.path.join(unidic_lite.DICDIR, "left-id.def"), encoding="utf-8") as file:
-        return dict(line.split(" ", 1) for line in file)
+        return [line.partition(" ")[2] for line in file]
 
 
 @cache
-def part_of_speech(context_id: str) -> str:
+def part_of_speech(context_id: int) -> str:
     """Four levels of part of speech, then the conjugation type and form, separated by commas."""
-    return ",".join(_context_ids()[context_id.rstrip(UNKNOWN)].split(",")[:6])
+    return ",".join(_context_ids()[abs(context_id)].split(",")[:6])
 
 
-def nodes(text: str) -> Iterator[list[str]]:
-    """Tokens as `surface<TAB>context id`. Spaces, tabs and line breaks are passed over."""
-    parse = _cutter().parse
-    for _, piece in sections(text, _CALL_CHARS):
-        yield output.split("\n") if (output := parse(piece)) else []
+def cut(text: Text) -> tuple[Ints, Ints, Ints]:
+    """Each token's start, end and context id, which is negative for a word that the dictionary lacks.
+
+    Lines are cut one by one, so no token depends on another document. White space is in no token.
+    """
+    parse, outputs = _cutter().parse, []
+    for line in text.string.replace("\0", " ").replace("Ð", "È").split("\n"):
+        if len(line) > _CALL_CHARS:
+            outputs += [parse(piece) for _, piece in sections(line, _CALL_CHARS)]
+        else:
+            outputs.append(parse(line))
+    numbers = " ".join(outputs).strip()
+    size, context_id = (
+        (np.fromstring(numbers, np.int32, sep=" ") if numbers else np.zeros(0, np.int32)).reshape(-1, 2).T
+    )
+    # Sizes are in UTF-8 bytes.
+    widths = _widths(text.codes)
+    visible = where(widths != _PASSED_OVER)
+    char_of_byte, bounds = visible.astype(np.int32).repeat(widths.take(visible)), bounds_of(size)
+    return char_of_byte.take(bounds[:-1]), char_of_byte.take(bounds[1:] - 1) + 1, context_id
 
 
-def lemma(surface: str, context_id: str) -> str:
+def lemma(surface: str, context_id: int) -> str:
     """The lemma without its gloss: サーバ gives サーバー, not サーバー-server."""
+    # Looking it up is slow, and a Sino-Japanese word in kanji is its own lemma.
+    if _context_ids()[context_id].endswith("漢\n") and min(surface) >= "一":
+        return surface
     found: str = _lemmatiser().parse(f"{surface}\t{part_of_speech(context_id)}\nEOS\n")
-    return found.partition("-")[0] or surface
+    return (found.partition("-")[0] or surface).lower()

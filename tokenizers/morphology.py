@@ -1,9 +1,12 @@
-"""Russian words' lemmas, grammar and inflection, from pymorphy3."""
+"""Russian words' lemmas, grammar and inflection, from pymorphy3's dictionary.
+
+The dictionary files a word under slots: a paradigm and a place in it. `MorphAnalyzer.parse` expands
+them anew for every word; here all words with the same slots share that work, which is five times faster.
+"""
 
 import re
-from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import pymorphy3
 import pymorphy3_dicts_ru
@@ -12,14 +15,27 @@ from pipeline.analysis.contract import Role
 
 _MORPH = pymorphy3.MorphAnalyzer(pymorphy3_dicts_ru.get_path(), result_type=None)
 _DICTIONARY = _MORPH.dictionary
+_PARADIGMS, _ENDINGS, _PREFIXES = _DICTIONARY.paradigms, _DICTIONARY.suffixes, _DICTIONARY.paradigm_prefixes
+_WORDS, _TAGS, _YO = _DICTIONARY.words, _DICTIONARY.gramtab, _MORPH.char_substitutes
 
 # A word's grammar has a bit for each cell of case by gender or plural that it can fill.
-_CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
-_COLUMNS = ("masc", "femn", "neut", "plur")
-_MAIN_CASE = {"gen2": "gent", "acc2": "accs", "loc2": "loct", "voct": "nomn"}
+_CASES = {
+    "nomn": 0,
+    "voct": 0,
+    "gent": 1,
+    "gen2": 1,
+    "datv": 2,
+    "accs": 3,
+    "acc2": 3,
+    "ablt": 4,
+    "loct": 5,
+    "loc2": 5,
+}
+_COLUMNS = {"plur": 0b1000, "masc": 0b0001, "femn": 0b0010, "neut": 0b0100}
 CELLS = (1 << 24) - 1
 NOMINATIVE, GENITIVE, DATIVE, ACCUSATIVE, INSTRUMENTAL, LOCATIVE = (0b1111 << 4 * case for case in range(6))
 MASCULINE, FEMININE, NEUTER, PLURAL = (0x111111 << column for column in range(4))
+SINGULAR = CELLS & ~PLURAL
 NOUN, ADJECTIVE, VERB, GIVEN_NAME, SURNAME, PLACE, FIXED = (1 << bit for bit in range(24, 31))
 PERSON = GIVEN_NAME | SURNAME
 _FLAGS = {
@@ -38,164 +54,154 @@ _KINDS = {
     **dict.fromkeys(("PREP", "CONJ", "PRCL", "INTJ", "NPRO"), (Role.STOP, 0)),
     "NUMR": (Role.NUMBER, 0),
 }
-# pymorphy3's guesser is exponential in the number of prefixes that a word starts with.
-is_parsable = re.compile(r"(?=.{1,40}$)[а-яё]+(?:-[а-яё]+){0,3}").fullmatch
+_LONGEST_TELLING_ENDING = 5
+# pymorphy3's own guesser is exponential in the number of prefixes that a word starts with.
+_is_parsable = re.compile(r"(?=.{1,40}$)[а-яё]+(?:-[а-яё]+){0,3}").fullmatch
 
-
-class Sense(NamedTuple):
-    """The parses of a word that share a lemma and a role."""
-
-    lemma: str
-    role: Role
-    grammar: int
-    prior: float
-
-
-class _Rule(NamedTuple):
-    """A sense of any word with certain paradigm slots: lemma = prefix + word[start:end] + ending."""
-
-    prefix: str
-    start: int
-    end: int | None
-    ending: str
-    role: Role
-    grammar: int
-    tags: tuple[str, ...]
+Slot = tuple[int, int]
+Sense = tuple[str, int, int, float]  # the parses of a word that share a lemma: that, role, grammar and prior
+# How to get a lemma, as prefix + word[start:end] + ending, and the role that it has.
+_Rule = tuple[str, int, int | None, str, int]
 
 
 @cache
-def _kind(tag: Any) -> tuple[Role, int]:
-    grammemes = tag.grammemes
-    role, grammar = _KINDS.get(tag.POS, (Role.OTHER, 0))
-    case = _MAIN_CASE.get(tag.case, tag.case)
-    if case and grammar:
-        column = "plur" if "plur" in grammemes else tag.gender
-        cells = 1 << _COLUMNS.index(column) if column in _COLUMNS else 0b111
-        grammar |= cells << 4 * _CASES.index(case)
-    for grammeme in grammemes & _FLAGS.keys():
+def _kind(tag_number: int) -> tuple[int, int]:
+    grammemes = _TAGS[tag_number].grammemes
+    role, grammar = next((_KINDS[name] for name in _KINDS.keys() & grammemes), (Role.OTHER, 0))
+    for case in _CASES.keys() & grammemes if grammar else ():
+        grammar |= (
+            next((cells for name, cells in _COLUMNS.items() if name in grammemes), 0b111) << 4 * _CASES[case]
+        )
+    for grammeme in _FLAGS.keys() & grammemes:
         grammar |= _FLAGS[grammeme]
     if role == Role.NOUN and grammar & (PERSON | PLACE):
         role = Role.NAME
     return (Role.OTHER if "Apro" in grammemes else role), grammar
 
 
-@cache
-def _paradigm(number: int) -> list[tuple[str, Any, str]]:
-    slots: list[tuple[str, Any, str]] = _DICTIONARY.build_paradigm_info(number)
-    return slots
+def _tag_numbers(paradigm: int) -> Any:
+    """A paradigm is a row of endings, then of tags, then of prefixes, each as numbers."""
+    size = len(_PARADIGMS[paradigm]) // 3
+    return _PARADIGMS[paradigm][size : 2 * size]
 
 
-def _first_slot(paradigm: int, grammemes: set[str]) -> int:
-    return next((at for at, (_, tag, _) in enumerate(_paradigm(paradigm)) if grammemes <= tag.grammemes), 0)
-
-
-@cache
-def _slot_rule(paradigm: int, slot: int) -> tuple[tuple[Any, ...], int, str]:
-    # Read slot by slot: expanding a verb's whole paradigm takes longer than parsing ten words.
-    table = _DICTIONARY.paradigms[paradigm]
-    prefixes = len(table) // 3 * 2
-    tag = _DICTIONARY.build_tag_info(paradigm, slot)
-    role, grammar = _kind(tag)
-    normal = 0
-    if grammar & PERSON and grammar & FEMININE:  # the dictionary files Смирнова under Смирнов
-        normal = _first_slot(paradigm, {"femn", "nomn"})
-    elif "Supr" in tag:  # and крупнейший under крупный
-        normal = _target_slot(paradigm, slot, role, CELLS, NOMINATIVE & MASCULINE) or 0
-    elif "ADJS" in tag and "Qual" not in tag:  # and должен under должный
-        normal = _first_slot(paradigm, {"ADJS", "masc"})
-    prefix, own_prefix = (_DICTIONARY.paradigm_prefixes[table[prefixes + at]] for at in (normal, slot))
-    ending, own_ending = (_DICTIONARY.suffixes[table[at]] for at in (normal, slot))
-    return (prefix, len(own_prefix), -len(own_ending) or None, ending, role), grammar, str(tag)
-
-
-@cache
-def _rules(slots: tuple[tuple[int, int], ...]) -> list[_Rule]:
-    merged: dict[tuple[Any, ...], tuple[int, tuple[str, ...]]] = {}
-    for paradigm, slot in slots:
-        rule, grammar, tag = _slot_rule(paradigm, slot)
-        so_far, tags = merged.get(rule, (0, ()))
-        merged[rule] = (so_far | grammar, (*tags, tag))
-    return [_Rule._make((*rule, *rest)) for rule, rest in merged.items()]
-
-
-def known_senses(word: str) -> list[Sense]:
-    """A lower-case word's senses in the dictionary.
-
-    This gives `parse`'s lemmas several times faster: the work is shared by all words that inflect alike.
-    """
-    found = _DICTIONARY.words.similar_items(word, _MORPH.char_substitutes)
-    if len(found) == 1 and len(rules := _rules(tuple(found[0][1]))) == 1:
-        prefix, start, end, ending, role, grammar, _ = rules[0]
-        return [Sense(prefix + found[0][0][start:end] + ending, role, grammar, 1.0)]
-    seen = dict(_MORPH.prob_estimator.p_t_given_w.items(word + ":")) if found else {}
-    return _merged(
-        Sense(
-            rule.prefix + spelled[rule.start : rule.end] + rule.ending,
-            rule.role,
-            rule.grammar,
-            sum([seen.get(f"{word}:{tag}", 0) for tag in rule.tags]) + 1 if seen else 1,
-        )
-        for spelled, slots in found
-        for rule in _rules(tuple(slots))
+def _closest(paradigm: int, place: int, wanted: int) -> int | None:
+    """Of the forms in a wanted cell, the one that keeps the word's tense, voice and degree."""
+    tags = _tag_numbers(paradigm)
+    own = _TAGS[tags[place]].grammemes
+    fitting = [at for at, tag in enumerate(tags) if _kind(tag)[1] & wanted]
+    return min(
+        fitting,
+        key=lambda at: (len(_TAGS[tags[at]].grammemes ^ own), at > place, abs(at - place)),
+        default=None,
     )
 
 
-def guessed_senses(word: str) -> list[Sense]:
-    """What pymorphy3 makes of a lower-case word that is not in its dictionary."""
-    return _merged(Sense(lemma, *_kind(tag), score) for _, tag, lemma, score, _ in _MORPH.parse(word))
+def _rule(paradigm: int, place: int, target: int, role: int) -> _Rule:
+    row = _PARADIGMS[paradigm]
+    prefixes = len(row) // 3 * 2
+    start, end = len(_PREFIXES[row[prefixes + place]]), -len(_ENDINGS[row[place]]) or None
+    return _PREFIXES[row[prefixes + target]], start, end, _ENDINGS[row[target]], role
 
 
-def _merged(senses: Iterable[Sense]) -> list[Sense]:
-    merged: dict[tuple[str, Role], Sense] = {}
-    for sense in senses:
-        if same := merged.get(sense[:2]):
-            sense = Sense(sense.lemma, sense.role, same.grammar | sense.grammar, same.prior + sense.prior)
-        merged[sense[:2]] = sense
+@cache
+def _lemma_rule(paradigm: int, place: int) -> tuple[_Rule, int, int]:
+    """A slot's rule, grammar and tag number."""
+    row = _PARADIGMS[paradigm]
+    tag = row[len(row) // 3 + place]
+    (role, grammar), grammemes, lemma = _kind(tag), _TAGS[tag].grammemes, None
+    if grammar & PERSON and grammar & FEMININE:  # the dictionary files Смирнова under Смирнов,
+        lemma = _closest(paradigm, place, NOMINATIVE & FEMININE)
+    elif "Supr" in grammemes:  # крупнейший under крупный,
+        lemma = _closest(paradigm, place, NOMINATIVE & MASCULINE)
+    elif "ADJS" in grammemes and "Qual" not in grammemes:  # and должен under должный
+        lemma = next(
+            (at for at, own in enumerate(_tag_numbers(paradigm)) if "ADJS" in _TAGS[own].grammemes), None
+        )
+    return _rule(paradigm, place, lemma or 0, role), grammar, tag
+
+
+@cache
+def _rules(*slots: Slot) -> list[tuple[_Rule, int]]:
+    merged: dict[_Rule, int] = {}
+    for slot in slots:
+        rule, grammar, _ = _lemma_rule(*slot)
+        merged[rule] = merged.get(rule, 0) | grammar
+    return list(merged.items())
+
+
+def _merged(weighed_slots: list[tuple[str, Slot, float]]) -> list[Sense]:
+    merged: dict[tuple[str, int], Sense] = {}
+    for word, slot, weight in weighed_slots:
+        (prefix, start, end, ending, role), grammar, _ = _lemma_rule(*slot)
+        lemma = prefix + word[start:end] + ending
+        _, _, other_grammar, other_weight = merged.get((lemma, role), ("", 0, 0, 0.0))
+        merged[lemma, role] = (lemma, role, grammar | other_grammar, weight + other_weight)
     return list(merged.values())
+
+
+def known_senses(word: str) -> list[Sense]:
+    """A lower-case word's senses in the dictionary."""
+    # Trying ё for е doubles the cost, and a long word that is found as written has no such twin that matters.
+    exact = _WORDS.get(word) if len(word) > 7 or "е" not in word else None
+    found = [(word, exact)] if exact else _WORDS.similar_items(word, _YO)
+    if len(found) == 1 and len(rules := _rules(*found[0][1])) == 1:
+        (prefix, start, end, ending, role), grammar = rules[0]
+        return [(prefix + found[0][0][start:end] + ending, role, grammar, 1.0)]
+    slots = [(spelled, slot) for spelled, own in found for slot in own]
+    if slots and (seen := dict(_MORPH.prob_estimator.p_t_given_w.items(word + ":"))):
+        return _merged(
+            [(own, slot, seen.get(f"{word}:{_TAGS[_lemma_rule(*slot)[2]]}", 0) + 1) for own, slot in slots]
+        )
+    return [(*sense[:3], 1.0) for sense in _merged([(own, slot, 1) for own, slot in slots])]
+
+
+@lru_cache(50_000)
+def _guessed_slots(ending: str) -> list[tuple[Slot, int]]:
+    """The slots of dictionary words that end alike, with their counts."""
+    for start in range(len(ending)):
+        found = _DICTIONARY.prediction_suffixes_dawgs[0].similar_item_values(ending[start:], _YO)
+        slots = [((paradigm, place), count) for own in found for count, paradigm, place in own]
+        if slots := [pair for pair in slots if _TAGS[_lemma_rule(*pair[0])[2]].is_productive()]:
+            return slots
+    return []
+
+
+def guessed_senses(word: str) -> list[Sense]:
+    """A lower-case word's senses by analogy, when the dictionary lacks it."""
+    return _merged(
+        [(word, slot, count) for slot, count in _guessed_slots(word[1:][-_LONGEST_TELLING_ENDING:])]
+    )
 
 
 @lru_cache(100_000)
 def first_lemma(word: str) -> str:
-    lemma: str = _MORPH.parse(word)[0][2]
-    return lemma
-
-
-@lru_cache(50_000)
-def inflected(word: str, role: Role, now: int, wanted: int) -> str:
-    """A lower-case noun or adjective that fills one of the cells `now`, put into the cell `wanted`."""
-    for spelled, slots in _DICTIONARY.words.similar_items(word, _MORPH.char_substitutes):
-        for paradigm, slot in slots:
-            if (target := _target_slot(paradigm, slot, role, now, wanted)) is not None:
-                prefix, _, ending = _paradigm(paradigm)[target]
-                return f"{prefix}{_DICTIONARY.build_stem(_DICTIONARY.paradigms[paradigm], slot, spelled)}{ending}"
-    for parse in _MORPH.parse(word):
-        if _fills(parse[1], role, now):
-            lexeme = _MORPH.get_lexeme(parse)
-            tags = [form[1] for form in lexeme]
-            target = _closest(tags, tags.index(parse[1]), wanted) if parse[1] in tags else None
-            return word if target is None else str(lexeme[target][0])
-    return word
-
-
-def _fills(tag: Any, role: Role, cells: int) -> bool:
-    own_role, grammar = _kind(tag)
-    return min(own_role, Role.NOUN) == min(role, Role.NOUN) and bool(grammar & cells)
+    """The lemma of pymorphy3's likeliest parse."""
+    return str(_MORPH.parse(word)[0][2]) if _is_parsable(word) else word
 
 
 @cache
-def _target_slot(paradigm: int, slot: int, role: Role, now: int, wanted: int) -> int | None:
-    own = _DICTIONARY.build_tag_info(paradigm, slot)
+def _inflection_rule(paradigm: int, place: int, role: int, now: int, wanted: int) -> _Rule | None:
+    own_role, grammar = _kind(_tag_numbers(paradigm)[place])
+    if min(own_role, Role.NOUN) != min(role, Role.NOUN) or not grammar & now:
+        return None
     return (
-        _closest([tag for _, tag, _ in _paradigm(paradigm)], slot, wanted) if _fills(own, role, now) else None
+        None
+        if (target := _closest(paradigm, place, wanted)) is None
+        else _rule(paradigm, place, target, role)
     )
 
 
-def _closest(tags: list[Any], slot: int, wanted: int) -> int | None:
-    """Of the forms in the wanted cell, the one that keeps the word's tense, voice and degree."""
-    own = tags[slot]
-    fitting = [at for at, tag in enumerate(tags) if _kind(tag)[1] & wanted]
-    return min(
-        fitting,
-        key=lambda at: (len(tags[at].grammemes ^ own.grammemes), at > slot, abs(at - slot)),
-        default=None,
-    )
+def inflected(word: str, role: int, now: int, wanted: int) -> str:
+    """A lower-case noun or adjective that fills one of the cells `now`, put into the cell `wanted`."""
+    slots = [(spelled, slot) for spelled, own in _WORDS.similar_items(word, _YO) for slot in own]
+    head, hyphen, tail = word.rpartition("-")
+    if not slots and hyphen:
+        return f"{head}-{inflected(tail, role, now, wanted)}"
+    for spelled, slot in slots or [
+        (word, slot) for slot, _ in _guessed_slots(word[1:][-_LONGEST_TELLING_ENDING:])
+    ]:
+        if rule := _inflection_rule(*slot, role, now, wanted):
+            prefix, start, end, ending, _ = rule
+            return f"{prefix}{spelled[start:end]}{ending}"
+    return word

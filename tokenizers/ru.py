@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Reading, Role, Traits
+from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, ReadingFields, Role, Traits
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.arrays import Flags, Floats, Ints
 from pipeline.text.chars import Text
@@ -14,7 +14,7 @@ from . import morphology as m
 from .en import analyse_foreign
 from .lists import word_list
 from .ru_spelling import nominative
-from .ru_words import CAPITAL, LATIN, PREPOSITION, SHOUTED, STOP, cyrillic, key_of, senses_of
+from .ru_words import CAPITAL, LATIN, PREPOSITION, SHOUTED, STOP, cyrillic, senses_of
 from .spaced import cut_at_spaces
 
 _ROLE_OF_LEMMA = {
@@ -30,18 +30,18 @@ def _has(grammar: Ints, bits: int) -> Flags:
     return flags
 
 
-def _readings(form: str) -> list[Reading]:
-    is_capital = form[0] < "а" or form[0] == "Ё"
+def _readings(form: str) -> list[ReadingFields]:
+    is_capital = form[0] < "а"
     shape = (CAPITAL | SHOUTED if len(form) > 1 and form.isupper() else CAPITAL) if is_capital else 0
-    readings = []
+    readings: list[ReadingFields] = []
     for lemma, role, grammar, prior in senses_of(form):
-        key = key_of(lemma)
+        key = lemma.replace("ё", "е")
         if role != Role.NAME and role != Role.STOP:
             role = _ROLE_OF_LEMMA.get(key, role)
         elif grammar & (m.PERSON | m.PLACE) == m.GIVEN_NAME:
             role = Role.PREFIX
-        oddness = is_capital + (shape > CAPITAL) + (grammar & m.CELLS & ~m.PLURAL == 0)
-        readings.append(Reading(key, role, 1.0, (), grammar | shape, prior, oddness))
+        oddness = is_capital + (shape > CAPITAL) + (not grammar & m.SINGULAR)
+        readings.append((key, role, 1.0, (), grammar | shape, prior, oddness))
     return readings
 
 
@@ -88,11 +88,11 @@ class Russian(Adapter):
     def cut(self, text: Text, lexicon: Lexicon) -> Cut:
         return cut_at_spaces(text, lexicon)
 
-    def analyse(self, form: str) -> Sequence[Reading]:
+    def analyse(self, form: str) -> Sequence[ReadingFields]:
         if word := cyrillic(form):
             return _readings(word)
         if compound := _LATIN_COMPOUND(form):
-            return [r._replace(key=compound[1].lower() + r.key) for r in _readings(compound[2])]
+            return [(compound[1].lower() + own[0], *own[1:]) for own in _readings(compound[2])]
         reading = analyse_foreign(form)
         return (reading._replace(grammar=LATIN) if reading.role > Role.OTHER else reading,)
 
@@ -100,14 +100,14 @@ class Russian(Adapter):
         own, left, right = reading.grammar, before.grammar, after.grammar
         agrees_left, agrees_right = _has(own & left, m.CELLS), _has(own & right, m.CELLS)
         is_noun = _has(own, m.NOUN)
-        is_name = (reading.role == Role.NAME.value) | (reading.role == Role.PREFIX.value)
+        is_name = (reading.role == Role.NAME) | (reading.role == Role.PREFIX)
         modifies = _has(own, m.ADJECTIVE) & agrees_right & ~_has(right, PREPOSITION)
         is_governed = _has(left, PREPOSITION | m.ADJECTIVE)
         in_full_name = _has(own, m.PERSON) & (
             (_has(left, m.GIVEN_NAME) & agrees_left)
             | (_has(right, m.SURNAME) & agrees_right & _has(right, CAPITAL))
         )
-        mid_sentence = before.role != Role.MARK.value
+        mid_sentence = before.role != Role.MARK
         factors = (
             (modifies, 4.0),
             (_has(own, m.ADJECTIVE) & ~modifies, 0.7),
@@ -134,15 +134,14 @@ class Russian(Adapter):
         genitive = (
             _has(first, m.NOUN) & ~_has(first, m.PERSON | m.PLACE) & _has(second, m.GENITIVE) & ~is_person
         )
-        genitive &= right.role != Role.ACTION.value
+        genitive &= right.role != Role.ACTION
         name = _has(first, m.PERSON) & _has(first, CAPITAL) & is_person & agree
         joined: Flags = adjective | genitive | name | _has(both, LATIN)
         return joined
 
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
         for found in re.finditer(r"\S+", text):
-            word = found[0].lower()
-            yield *found.span(), m.first_lemma(word) if m.is_parsable(word) else word
+            yield *found.span(), m.first_lemma(found[0].lower())
 
 
 ADAPTER = Russian

@@ -1,87 +1,103 @@
 """A Russian keyword in the nominative, with its adjectives agreeing and its names in capitals."""
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from pipeline.analysis.contract import Role
 
 from . import morphology as m
-from .morphology import Sense
 from .ru_words import cyrillic, key_of, senses_of
 
 _USUALLY_PLURAL = frozenset(
-    "санкция отход войско стих право выбор финанс инвестиция учение боеприпас стройматериал выброс осадок запас".split()
+    "санкция отход войско стих финанс инвестиция боеприпас выброс осадок запас".split()
 )
-_is_shouted = re.compile("[А-ЯЁ]{6}").search
+_has_shouted_word = re.compile("[А-ЯЁ]{6}").search
 
 
-def _sense(form: str, keys: Sequence[str], wanted: int) -> Sense:
-    senses = senses_of(form)
-    chosen = [sense for sense in senses if key_of(sense.lemma) in keys] or senses
-    return next((sense for sense in chosen if sense.grammar & wanted), chosen[0])
+class _Word(NamedTuple):
+    written: str
+    lemma: str
+    role: int
+    grammar: int
 
 
-def _cased(word: str, written: str, sense: Sense, is_own_capital: bool) -> str:
-    """`word`, a form of `written`, with the capitals that belong to the word itself."""
-    if "ё" not in written.lower():
-        word = key_of(word)
-    if written.isupper() and (len(written) <= 5 or sense.grammar & m.FIXED) and is_own_capital:
-        return written if word == written.lower() else word.title() if sense.role == Role.NAME else word
+def _word(written: str, keys: tuple[str, ...], wanted: int) -> _Word:
+    senses = senses_of(written)
+    if len(senses) > 1:
+        senses = [sense for sense in senses if key_of(sense[0]) in keys] or senses
+        senses = [sense for sense in senses if sense[2] & wanted] or senses
+    return _Word(written, *senses[0][:3])
+
+
+def _cased(form: str, word: _Word, is_own_capital: bool) -> str:
+    """A lower-case form of a word, with the capitals that belong to the word itself."""
+    written = word.written
+    if "ё" not in written and "Ё" not in written:
+        form = key_of(form)
+    if written.islower():
+        return form
     if written.isupper():
-        return word.title() if sense.role == Role.NAME else word
-    capitals = [char.isupper() for char in written]
-    capitals[0] &= is_own_capital or sense.role == Role.NAME or any(capitals[1:])
-    return "".join(
-        char.upper() if at < len(capitals) and capitals[at] else char for at, char in enumerate(word)
-    )
-
-
-def nominative(written: str, keys: Sequence[str], opens_sentence: bool) -> str:
-    forms = [cyrillic(form) or "" for form in written.split()]
-    if not all(forms):
-        return written
-    senses = [_sense(form, keys, m.NOUN if form is forms[-1] else m.CELLS) for form in forms]
-    words = [form.lower() for form in forms]
-    head = next((at for at, sense in enumerate(senses) if sense.grammar & m.NOUN), len(senses))
-    if len(forms) == 1:
-        is_plural = not senses[0].grammar & m.CELLS & ~m.PLURAL and key_of(senses[0].lemma) in _USUALLY_PLURAL
-        words = _agreeing(words, senses, 0) if is_plural else [senses[0].lemma]
-    elif head < len(senses):
-        words = _agreeing(words, senses, head)
-    is_headline = bool(_is_shouted(written)) and written.isupper() and not senses[0].grammar & m.FIXED
-    # In Соединённые Штаты the second capital shows that the first belongs to a name.
-    is_title = len(forms) > 1 and forms[1].istitle() and senses[1].role != Role.NAME
-    return " ".join(
-        _cased(
-            word,
-            form,
-            sense,
-            not is_headline and (at > 0 or not opens_sentence or is_title or form.isupper()),
+        is_acronym = is_own_capital and form == written.lower() and (len(form) <= 5 or word.grammar & m.FIXED)
+        return written if is_acronym else form.title() if word.role == Role.NAME else form
+    if written[1:].islower():
+        return form.capitalize() if is_own_capital or word.role == Role.NAME else form
+    # Санкт-Петербург, АвтоВАЗ: each part keeps its own capitals.
+    parts = zip(form.split("-"), written.split("-"), strict=False)
+    return "-".join(
+        "".join(
+            new.upper() if old.isupper() else new
+            for new, old in zip(part, own.ljust(len(part)), strict=False)
         )
-        for at, (word, form, sense) in enumerate(zip(words, forms, senses, strict=True))
+        for part, own in parts
     )
 
 
-def _agreeing(words: list[str], senses: list[Sense], head: int) -> list[str]:
+def _agreeing(words: list[_Word]) -> list[str]:
     """Put the head noun, the adjectives before it and the rest of a person's name in the nominative."""
-    cells = senses[head].grammar & m.CELLS
-    for sense in senses[:head]:
-        cells = cells & sense.grammar or cells
+    forms = [word.written.lower() for word in words]
+    head = next((at for at, word in enumerate(words) if word.grammar & m.NOUN), None)
+    if head is None:
+        return forms
     end = head + 1
-    while end < len(senses) and senses[head].grammar & m.PERSON and senses[end].grammar & m.PERSON:
-        cells = cells & senses[end].grammar or cells
+    while end < len(words) and words[head].grammar & m.PERSON and words[end].grammar & m.PERSON:
         end += 1
-    singular = cells & ~m.PLURAL
-    if singular & m.NOMINATIVE or not cells:
-        return words
+    cells = words[head].grammar & m.CELLS
+    for word in words[:end]:
+        cells = cells & word.grammar or cells
+    if cells & m.SINGULAR & m.NOMINATIVE or not cells:
+        return forms
     column = next(column for column in (m.MASCULINE, m.FEMININE, m.NEUTER, m.PLURAL) if cells & column)
-    wanted = m.NOMINATIVE & column
-    changed = [
-        word
-        if sense.grammar & m.FIXED
-        else sense.lemma
-        if at >= head and singular
-        else m.inflected(word, sense.role, cells & column, wanted)
-        for at, (word, sense) in enumerate(zip(words[:end], senses, strict=False))
+    for at, word in enumerate(words[:end]):
+        if at >= head and column != m.PLURAL:
+            forms[at] = word.lemma
+        elif not word.grammar & m.FIXED:
+            forms[at] = m.inflected(forms[at], word.role, cells & column, m.NOMINATIVE & column)
+    return forms
+
+
+@lru_cache(50_000)
+def nominative(written: str, keys: tuple[str, ...], opens_sentence: bool) -> str:
+    pieces = [cyrillic(piece) or "" for piece in written.split()]
+    if not all(pieces):
+        return written
+    words = [
+        _word(piece, keys, m.NOUN if at == len(pieces) else m.CELLS) for at, piece in enumerate(pieces, 1)
     ]
-    return changed + words[end:]
+    first = words[0]
+    is_phrase = len(words) > 1 or (not first.grammar & m.SINGULAR and key_of(first.lemma) in _USUALLY_PLURAL)
+    forms = _agreeing(words) if is_phrase else [first.lemma]
+    is_headline = written.isupper() and bool(_has_shouted_word(written)) and not first.grammar & m.FIXED
+    # In Соединённые Штаты the second capital shows that the first belongs to a name.
+    is_title = (
+        len(words) > 1
+        and pieces[1].istitle()
+        and (words[1].role != Role.NAME or first.grammar & m.ADJECTIVE > 0)
+    )
+    keeps_first = not opens_sentence or is_title or first.written.isupper()
+    return " ".join(
+        [
+            _cased(form, word, not is_headline and (word is not first or keeps_first))
+            for form, word in zip(forms, words, strict=True)
+        ]
+    )

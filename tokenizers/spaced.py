@@ -1,14 +1,13 @@
 """Words in scripts that put spaces between them, with product names and URLs kept whole."""
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
 from pipeline.analysis.contract import Cut
 from pipeline.analysis.lexicon import Lexicon
-from pipeline.arrays import Flags, Ints, numbered, where
-from pipeline.text.chars import CYRILLIC, DIGIT, JOINER, LATIN, LETTER, SPACE, Text, string_of
+from pipeline.arrays import Flags, Ints, where
+from pipeline.text.chars import CYRILLIC, DIGIT, JOINER, LATIN, LETTER, SPACE, Text
 
 _URL_REST = r"[!#-&*+\--;=?-Z_a-z~А-яёЁ]{0,2000}[\w/=](?<![\u3000-\U0003ffff])"
 # Each starts with a literal, which `re` finds at memory speed.
@@ -24,15 +23,6 @@ _KEPT_WHOLE = [
     )
 ]
 ADDRESS = re.compile(r"://|@|^www\.", re.IGNORECASE)
-
-
-def line_groups(string: str) -> Iterator[str]:
-    """Whole lines, about ten thousand characters at a time."""
-    start = 0
-    while start < len(string):
-        end = string.find("\n", start + 10_000) + 1 or len(string)
-        yield string[start:end]
-        start = end
 
 
 def _joining(text: Text) -> Ints:
@@ -68,13 +58,8 @@ def cut_at_spaces(text: Text, lexicon: Lexicon) -> Cut:
     in_word = word_mask(text)
     continues = np.zeros(len(in_word), bool)
     np.logical_and(in_word[1:], in_word[:-1], out=continues[1:])
-    start = where((text.classes != SPACE) & ~continues)
-    is_word = in_word.take(start)
-    words, marks = where(is_word), where(~is_word)
-    form = np.empty(len(start), np.int32)
-    # A line break stands for everything between words, so the text can be split at any of them.
-    only_words = string_of(np.where(in_word, text.codes, np.uint32(ord("\n"))))
-    form[words] = lexicon.form_ids(map(str.split, line_groups(only_words)))
-    chars, char_of_mark = numbered(text.codes.take(start.take(marks)))
-    form[marks] = lexicon.form_ids([list(string_of(chars))]).take(char_of_mark)
-    return Cut(start, start + lexicon.width[form], form)
+    is_token = text.classes != SPACE
+    start = where(is_token & ~continues)
+    is_token[:-1] &= ~continues[1:]
+    end = where(is_token) + 1
+    return Cut(start, end, lexicon.span_ids(text, start, end))

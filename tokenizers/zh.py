@@ -3,22 +3,22 @@
 import math
 import warnings
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import rjieba
 from opencc import OpenCC
 
-from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Reading, Role, Traits
+from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Reading, ReadingFields, Role, Traits
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.arrays import Flags, bounds_of, distinct, where
-from pipeline.text.chars import HAN, CharTable, Text, class_of, codes_of, sections, string_of
+from pipeline.text.chars import HAN, CharTable, Text, class_of, codes_of, has_unspaced, sections, string_of
 
 from .en import analyse_foreign
 from .lists import word_list
-from .spaced import line_groups
-from .unspaced import placed
+from .unspaced import mended
 
 _simplify = OpenCC("t2s").convert
 _UNCHANGED, _TRADITIONAL = 1, 2
@@ -52,7 +52,7 @@ _NUMERALS = "〇零一二两三四五六七八九十百千万亿几"
 _SUFFIXES = "化性率度量型式法器剂体学论者员家权制业力值场站机仪品物素类系层面线点区群流源期界链网端版库"
 _PREFIXES = "非超微总多单双半反抗亚副全零"
 # Latin words are long in characters for what they say, and the shortest are mostly units and symbols.
-_FOREIGN_RARITY, _SYMBOL_RARITY = 0.1, 0.05
+_FOREIGN_RARITY, _SYMBOL_RARITY = 0.4, 0.3
 _DICTIONARY_TOTAL = 60_101_967
 _RARE = 1500  # jieba's tags are unreliable for words less frequent than this
 _RAW_CHARS = 2000  # jieba's HMM is quadratic in a run's length
@@ -70,14 +70,24 @@ def _jieba() -> Any:
     return tokenizer
 
 
+@lru_cache(64)
+def _sub_word_slices(size: int) -> list[slice]:
+    return [slice(at, at + n) for n in (2, 3) if size > n for at in range(size - n + 1)]
+
+
 def _sub_words(word: str) -> tuple[str, ...]:
     """What `cut_for_search` adds to a word: the dictionary words of two or three characters in it."""
-    size = len(word)
-    pieces = [word[at : at + n] for n in (2, 3) if size > n for at in range(size - n + 1)]
-    return tuple([piece.lower() for piece in pieces if rjieba.has_word(piece) and piece not in _STOP])
+    pieces = filter(rjieba.has_word, map(word.__getitem__, _sub_word_slices(len(word))))
+    return tuple([piece.lower() for piece in pieces if piece not in _STOP])
 
 
-def _character_role(char: str, role: Role, frequency: int) -> Role:
+@cache
+def _rarity(frequency: int) -> float:
+    """From 0.7 for the commonest words of jieba's dictionary to 1.2 for those that it lacks."""
+    return float((math.log(_DICTIONARY_TOTAL / frequency) / 12) ** 0.4)
+
+
+def _character_role(char: str, role: int, frequency: int) -> int:
     if char in _NUMERALS or char in _MEASURES:
         return Role.NUMBER
     if role >= Role.NOUN or char in _SUFFIXES or frequency < _RARE:
@@ -85,7 +95,7 @@ def _character_role(char: str, role: Role, frequency: int) -> Role:
     return Role.PREFIX if char in _PREFIXES or role in (Role.MODIFIER, Role.ACTION) else Role.OTHER
 
 
-def _role(word: str, tag: str, frequency: int) -> Role:
+def _role(word: str, tag: str, frequency: int) -> int:
     role = _LISTED.get(word) or _ROLE_OF_TAG.get(tag, Role.NOUN)
     if word in _LISTED or role == Role.STOP:
         return role
@@ -133,7 +143,7 @@ class Chinese(Adapter):
             Role.MODIFIER: 0.8,
         },
         last={Role.NOUN: 1, Role.NAME: 0.65, Role.ACTION: 0.8, Role.GENERIC: 0.7, Role.SUFFIX: 1.2},
-        by_size=(1, 1, 0.8, 0.25),
+        by_size=(1, 1, 0.8),
         by_chars=(0.3, 1, 1.8, 2.6, 1.8, 1.8, 1.3, 0.9),
         tf_power=0.85,
         idf_power=1.3,
@@ -162,7 +172,6 @@ class Chinese(Adapter):
         },
         nested=0.3,
         one_off=0.4,
-        rarity_power=0.4,
         relatives=2,
     )
 
@@ -183,24 +192,30 @@ class Chinese(Adapter):
         # The dictionary spells its mixed words in capitals: T恤, 卡拉OK.
         is_small = (text.codes - np.uint32(ord("a"))) < 26
         capitals = string_of(text.codes - is_small * np.uint32(32)) if is_small.any() else text.string
-        form = lexicon.form_ids(rjieba.cut(piece) for piece in line_groups(capitals))
-        return placed(text, lexicon, bounds_of(lexicon.width[form])[:-1], form)
+        words = chain.from_iterable(map(rjieba.cut, capitals.splitlines(keepends=True)))
+        start, end = mended(text, bounds_of(np.fromiter(map(len, words), np.int32))[:-1])
+        return Cut(start, end, lexicon.span_ids(text, start, end))
 
-    def analyse(self, form: str) -> Sequence[Reading]:
-        if form in "·•‧":  # between the parts of a foreign name
-            return (Reading("·", Role.LINK),)
-        if not "一" <= form[-1] <= "鿿" and max(map(class_of, form)) < HAN:
+    def analyse(self, form: str) -> Sequence[ReadingFields]:
+        if not "一" <= form[-1] <= "鿿" and not has_unspaced(form):
+            if form in "·•‧":  # between the parts of a foreign name
+                return (Reading("·", Role.LINK),)
             return (
                 analyse_foreign(form)._replace(rarity=_SYMBOL_RARITY if len(form) < 3 else _FOREIGN_RARITY),
             )
         tagged = rjieba.tag(form, False)
         tag = tagged[0][1] if len(tagged) == 1 else ""
-        frequency = rjieba.suggest_freq(form)
-        role = _role(form, tag, frequency)
+        frequency = rjieba.suggest_freq(form) if tag else 1
         parts = _sub_words(form) if len(form) > 2 else ()
         return (
-            Reading(
-                form.lower(), role, math.log(_DICTIONARY_TOTAL / frequency) / 12, parts, _grammar(form, tag)
+            (
+                form.lower(),
+                _role(form, tag, frequency),
+                _rarity(frequency),
+                parts,
+                _grammar(form, tag),
+                1.0,
+                0,
             ),
         )
 
@@ -209,7 +224,7 @@ class Chinese(Adapter):
         first, second = left.grammar, right.grammar
         is_clause = ((first | second) & _VERB > 0) & ((first | second) & (_PERSON | _PLACE) > 0)
         is_apart = is_clause | (first & second & _PLACE > 0) | ((first ^ second) & second & _PERSON > 0)
-        joined: Flags = ~is_apart | (left.role == Role.LINK.value)
+        joined: Flags = ~is_apart | (left.role == Role.LINK)
         return joined
 
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:

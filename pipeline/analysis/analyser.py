@@ -79,7 +79,7 @@ class Analyser:
         self.shown = self._lists.shown if self._lists else {}  # key -> the user's own spelling
 
     def _new_lexicon(self) -> Lexicon:
-        return Lexicon(_raw_readings, len) if self.raw else Lexicon(self.adapter.analyse, self.adapter.width)
+        return Lexicon(_raw_readings if self.raw else self.adapter.analyse)
 
     def tokenize(self, texts: Sequence[str], spans: bool = False) -> Tokens:
         """The texts' tokens. With `spans`, also where each stands in its original text."""
@@ -124,7 +124,7 @@ class Analyser:
         start, end = (
             np.array([token[side] for each in found for token in each], np.int64) for side in (0, 1)
         )
-        form = self._lexicon.form_ids([key for _, _, key in each] for each in found)
+        form = self._lexicon.form_ids([key for each in found for _, _, key in each])
         shift, text = bounds_of(list(map(len, texts)))[owner], Text("".join(texts))
         cut = Cut(start + shift, end + shift, form)
         tokens = Tokens.of_readings(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from pipeline.arrays import Flags, Floats, Ints
@@ -15,8 +14,11 @@ if TYPE_CHECKING:
     from pipeline.analysis.lexicon import Lexicon
 
 
-class Role(IntEnum):
-    """What a token can do. Those from NUMBER on are words: they are counted."""
+class Role:
+    """What a token can do. Those from NUMBER on are words: they are counted.
+
+    Plain integers, since an enum is slow in the loop over forms and widens NumPy's byte arrays.
+    """
 
     MARK = 0  # punctuation, a line break, a URL
     STOP = 1
@@ -45,6 +47,10 @@ class Reading(NamedTuple):
     oddness: int = 0  # 0 to 3; a keyword is spelled from its least odd occurrence
 
 
+# A plain tuple of the same fields, which is five times cheaper to make.
+ReadingFields = tuple[str, int, float, tuple[str, ...], int, float, int]
+
+
 class Cut(NamedTuple):
     """A text's tokens in order: their spans and their ids in the lexicon."""
 
@@ -62,10 +68,10 @@ class Traits(NamedTuple):
 class KeywordStyle:
     """A language's phrase pattern and keyword settings. docs/keywords.md has the formulas."""
 
-    alone: Mapping[Role, float]  # the roles that can be a keyword alone, with their weights
-    first: Mapping[Role, float]  # the same for the places in a phrase
-    inner: Mapping[Role, float]
-    last: Mapping[Role, float]
+    alone: Mapping[int, float]  # the roles that can be a keyword alone, with their weights
+    first: Mapping[int, float]  # the same for the places in a phrase
+    inner: Mapping[int, float]
+    last: Mapping[int, float]
     by_size: tuple[float, ...]  # for one word, two words, and so on up to the longest phrase
     tf_power: float
     idf_power: float
@@ -73,11 +79,10 @@ class KeywordStyle:
     early_tokens: float
     title_boost: float  # for a term in a short first line
     # What is left of an occurrence when a word of this role continues the phrase on that side.
-    cut_left: Mapping[Role, float]
-    cut_right: Mapping[Role, float]
+    cut_left: Mapping[int, float]
+    cut_right: Mapping[int, float]
     nested: float  # and when it lies inside a longer phrase that the document repeats
     one_off: float  # the weight of a phrase that occurs once in all the documents
-    rarity_power: float = 0.0
     by_chars: tuple[float, ...] = (1,)  # for one character, two, and so on; the last goes for longer terms
     relatives: int = 0  # how many other keywords may hold one, or be held by it
 
@@ -89,7 +94,7 @@ class Adapter(ABC):
 
     # Gives the form to show, from a keyword as written, its keys, and whether it opens a sentence.
     # None shows keywords as written.
-    respell: Callable[[str, Sequence[str], bool], str] | None = None
+    respell: Callable[[str, tuple[str, ...], bool], str] | None = None
 
     def fold(self, text: Text) -> Text:
         """The text to cut and match in, of the same length as the text to show."""
@@ -100,16 +105,12 @@ class Adapter(ABC):
         """Split folded text. Every character but a space must be in exactly one token."""
 
     @abstractmethod
-    def analyse(self, form: str) -> Sequence[Reading]:
+    def analyse(self, form: str) -> Sequence[ReadingFields]:
         """A distinct form's readings, at least one, the likeliest first."""
 
     @abstractmethod
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
         """Start, end and key of each token as the language's article takes it; no key drops it."""
-
-    def width(self, form: str) -> int:
-        """How many characters of the text a form covers."""
-        return len(form)
 
     def fit(self, before: Traits, reading: Traits, after: Traits) -> Floats | float:
         """How well readings suit their neighbours, as a factor of their priors."""

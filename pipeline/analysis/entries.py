@@ -19,8 +19,8 @@ class Entry:
     options: list[list[str]]
 
     @property
-    def keys(self) -> list[str]:
-        return [keys[0] for keys in self.options]
+    def keys(self) -> tuple[str, ...]:
+        return tuple(keys[0] for keys in self.options)
 
     def variants(self) -> list[Hashes]:
         """The word sequences that it can stand for, the likeliest first."""

@@ -1,15 +1,19 @@
 """The distinct forms that a process has met, each analysed once and kept as array columns."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
 
-from pipeline.analysis.contract import Reading, Traits
-from pipeline.arrays import Ints, bounds_of, spread
-from pipeline.hashes import hash_keys
+from pipeline.analysis.contract import ReadingFields, Traits
+from pipeline.arrays import Hashes, Ints, bounds_of, examples_of, spread, where
+from pipeline.hashes import hash_keys, hash_spans, slots_of
+from pipeline.text.chars import Text
+
+_RECENT_BITS = 19
+_FORMS_AT_ONCE = 1000  # their readings stay in the processor's cache until they become columns
 
 
 class Column:
@@ -50,12 +54,16 @@ class Numbering:
 class Lexicon:
     """Forms have readings, and a reading has a word: the id of its key."""
 
-    def __init__(self, analyse: Callable[[str], Sequence[Reading]], width: Callable[[str], int]) -> None:
-        self._analyse, self._width = analyse, width
+    def __init__(self, analyse: Callable[[str], Sequence[ReadingFields]]) -> None:
+        self._analyse = analyse
         self._forms, self._keys = Numbering(), Numbering()
         self.forms, self.keys = self._forms.strings, self._keys.strings
+        self._recent_hash, self._recent_form = (
+            np.zeros(1 << _RECENT_BITS, np.uint64),
+            np.zeros(1 << _RECENT_BITS, np.int32),
+        )
         # By form.
-        self.width, self.first_reading, self.reading_count = (Column(np.int32) for _ in range(3))
+        self.first_reading, self.reading_count = Column(np.int32), Column(np.int32)
         # By reading.
         self.word, self.first_part, self.part_count = (Column(np.int32) for _ in range(3))
         self.role, self.oddness = Column(np.uint8), Column(np.uint8)
@@ -65,12 +73,37 @@ class Lexicon:
         self.part_word = Column(np.int32)
         self.hash = Column(np.uint64)
 
-    def form_ids(self, pieces: Iterable[Sequence[str]]) -> Ints:
-        """The ids of forms that come in pieces; short lists of strings stay in the processor's cache."""
-        ids = np.concatenate([np.zeros(0, np.int32), *map(self._forms.ids, pieces)])
-        if new := self._forms.take_new():
-            self._learn(new)
+    def form_ids(self, forms: Sequence[str]) -> Ints:
+        ids = self._forms.ids(forms)
+        new = self._forms.take_new()
+        for start in range(0, len(new), _FORMS_AT_ONCE):
+            self._learn(new[start : start + _FORMS_AT_ONCE])
         return ids
+
+    def hashed_form_ids(self, hashes: Hashes, forms_at: Callable[[Ints], list[str]]) -> Ints:
+        """The ids of forms that are given as hashes, which is several times faster than as strings.
+
+        Each slot of a table remembers the last hash that fell into it. `forms_at` spells out the rest.
+        """
+        slot = slots_of(hashes, _RECENT_BITS)
+        ids = self._recent_form.take(slot)
+        missed = where(self._recent_hash.take(slot) != hashes)
+        if len(missed):
+            example, kind = examples_of(hashes.take(missed))
+            example = missed.take(example)
+            found = self.form_ids(forms_at(example))
+            ids[missed] = found.take(kind)
+            self._recent_hash[slot.take(example)] = hashes.take(example)
+            # Of several hashes with one slot, the id must be that of the hash that stayed.
+            stayed = self._recent_hash.take(slot.take(example)) == hashes.take(example)
+            self._recent_form[slot.take(example[stayed])] = found[stayed]
+        return ids
+
+    def span_ids(self, text: Text, start: Ints, end: Ints) -> Ints:
+        """The ids of the forms that are these spans of a text."""
+        return self.hashed_form_ids(
+            hash_spans(text.codes, start, end), lambda at: text.slices(start[at], end[at])
+        )
 
     def word_ids(self, keys: Sequence[str]) -> Ints:
         ids = self._keys.ids(keys)
@@ -88,7 +121,6 @@ class Lexicon:
     def _learn(self, forms: list[str]) -> None:
         readings = list(map(self._analyse, forms))
         counts = list(map(len, readings))
-        self.width.extend(list(map(self._width, forms)))
         self.first_reading.extend(bounds_of(counts)[:-1] + self.word.size)
         self.reading_count.extend(counts)
         keys, roles, rarities, parts, grammars, priors, oddnesses = zip(

@@ -76,7 +76,7 @@ class Tokens:
 
     @cached_property
     def is_word(self) -> Flags:
-        flags: Flags = self.role >= Role.NUMBER.value
+        flags: Flags = self.role >= Role.NUMBER
         return flags
 
     @property
@@ -95,5 +95,5 @@ class Tokens:
         open_token = token.compress(is_open)
         option, counts = lexicon.readings_of(self.form.take(open_token))
         owner, word = open_token.take(owners(counts)), lexicon.word[option]
-        other = (word != self.word.take(owner)) & (lexicon.role[option] >= Role.NUMBER.value)
+        other = (word != self.word.take(owner)) & (lexicon.role[option] >= Role.NUMBER)
         return np.concatenate((token, owner[other])), np.concatenate((self.word.take(token), word[other]))

@@ -11,7 +11,7 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Ints, distinct, spread, where
 from pipeline.hashes import Patterns, hash_numbers
 from pipeline.options import Analysis
-from pipeline.text.chars import HAN, CharTable, Text, class_of
+from pipeline.text.chars import HAN, CharTable, Text, has_unspaced
 
 _lower_codes = CharTable(lambda char: ord(char.lower()[0]) + 1, np.uint32)
 
@@ -37,20 +37,20 @@ class WordLists:
         term_keys = {key_of[term] for term in options.terms}
 
         # Of rules for the same words the first wins. A role of 0 leaves a single word the one it has.
-        rules = [(text, key_of[text], Role.STOP.value) for text in options.stopwords]
+        rules = [(text, key_of[text], Role.STOP) for text in options.stopwords]
         stopped = {key for _, key, _ in rules}
         for group in options.synonyms:
             keys = {key_of[text] for text in group}
-            role = Role.STOP.value if keys & stopped else Role.TERM.value if keys & term_keys else 0
+            role = Role.STOP if keys & stopped else Role.TERM if keys & term_keys else 0
             rules += [(text, key_of[group[0]], role) for text in group]
-        rules += [(text, key_of[text], Role.TERM.value) for text in options.terms]
+        rules += [(text, key_of[text], Role.TERM) for text in options.terms]
         variants = [(words, key, role) for text, key, role in rules for words in entries[text].variants()]
         self._patterns = Patterns([words for words, _, _ in variants])
         self._keys = [key for _, key, _ in variants]
         self._roles = np.array([role for _, _, role in variants], np.uint8)
 
         # A segmenter may cut across the edge of a compound that it does not know.
-        compounds = [t for t in entries if len(entries[t].options) > 1 and max(map(class_of, t)) >= HAN]
+        compounds = [t for t in entries if len(entries[t].options) > 1 and has_unspaced(t)]
         folded = tokenize(compounds).folded.string.split("\n")
         self._compounds = Patterns([literal_hashes(Text(text)) for text in folded]) if compounds else None
 
@@ -68,7 +68,7 @@ class WordLists:
         listed = self._roles[rule]
         keeps_role = (listed == 0) & (size == 1) & tokens.is_word[first]
         role, word, end = tokens.role.copy(), tokens.word.copy(), tokens.end.copy()
-        role[first] = np.where(keeps_role, role[first], np.where(listed == 0, Role.TERM.value, listed))
+        role[first] = np.where(keeps_role, role[first], np.where(listed == 0, Role.TERM, listed))
         word[first] = tokens.lexicon.word_ids([self._keys[number] for number in rule.tolist()])
         end[first] = end[first + size - 1]
 
@@ -80,12 +80,12 @@ class WordLists:
         role, word = role[kept], word[kept]
         part_token = (stays.cumsum() - 1)[np.concatenate((tokens.part_token, inside))]
         part_word = np.concatenate((tokens.part_word, tokens.word[inside]))
-        part_stays = role[part_token] != Role.STOP.value
+        part_stays = role[part_token] != Role.STOP
         # A sub-word obeys the lists too.
         part, part_size, rule = self._patterns.find(tokens.lexicon.hash[part_word])
         part, rule = part[part_size == 1], rule[part_size == 1]
         part_word[part] = tokens.lexicon.word_ids([self._keys[number] for number in rule.tolist()])
-        part_stays[part[self._roles[rule] == Role.STOP.value]] = False
+        part_stays[part[self._roles[rule] == Role.STOP]] = False
         part_stays &= part_word != word[part_token]
         same = {name: getattr(tokens, name)[kept] for name in ("start", "doc", "form", "reading")}
         parts = {"part_token": part_token[part_stays], "part_word": part_word[part_stays]}

@@ -111,9 +111,12 @@ class Frequencies:
 
 
 def merge_frequencies(*parts: Frequencies) -> Frequencies:
+    # Most entries are 1, so a plain sort counts them, and only the rest need placing.
     term = np.concatenate([part.terms for part in parts])
-    order = term.argsort(kind="stable")
-    term = term.take(order)
+    term.sort()
     bounds = run_bounds(changes(term))
-    totals = bounds_of(np.concatenate([part.df for part in parts]).take(order)).take(bounds)
-    return Frequencies(term.take(bounds[:-1]), sizes_of(totals).astype(np.int32))
+    term, df = term.take(bounds[:-1]), sizes_of(bounds).astype(np.int32)
+    for part in parts:
+        repeated = where(part.df > 1)
+        df[term.searchsorted(part.terms.take(repeated))] += part.df.take(repeated).astype(np.int32) - 1
+    return Frequencies(term, df)

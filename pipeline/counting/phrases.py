@@ -13,8 +13,8 @@ from pipeline.hashes import chain
 from pipeline.text.chars import HAN, classes_of
 
 
-def by_role(weights: Mapping[Role, float], default: float = 0) -> Floats:
-    return np.array([weights.get(role, default) for role in Role], np.float32)
+def by_role(weights: Mapping[int, float], default: float = 0) -> Floats:
+    return np.array([weights.get(role, default) for role in range(Role.TERM + 1)], np.float32)
 
 
 def links(tokens: Tokens, adapter: Adapter) -> Flags:

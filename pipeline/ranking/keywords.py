@@ -13,7 +13,7 @@ from pipeline.ranking.spelling import spell
 from pipeline.rows import Keyword, KeywordsRow
 from pipeline.text.chars import string_of
 
-SHORTLIST_FACTOR = 3
+_SHORTLIST_FACTOR = 2
 
 
 Candidate = tuple[int, int, int, int]  # its number, the start and end of its span, and its count
@@ -67,7 +67,7 @@ def best_pairs(scores: Scores, top: int) -> tuple[Ints, Floats]:
         return pairs.take(best), score.take(best)
     words = string_of(sheet.word % 0x110000)
     chosen: list[list[int]] = [[] for _ in sheet.docs]
-    open_places, limit = np.arange(len(pairs)), SHORTLIST_FACTOR * top
+    open_places, limit = np.arange(len(pairs)), _SHORTLIST_FACTOR * top
     while len(open_places):
         best = open_places.take(
             best_per_row(doc.take(open_places), score.take(open_places), tie.take(open_places), limit)

@@ -18,7 +18,7 @@ from pipeline.options import Analysis
 from pipeline.ranking.queries import query_terms
 from pipeline.rows import Span
 from pipeline.shelf import Stored
-from pipeline.text.chars import HAN, Text, class_of
+from pipeline.text.chars import Text, has_unspaced
 
 _SNIPPET_CHARS = 160  # half as many in Chinese and Japanese
 _PAUSE = re.compile(r"[\n。！？]|[.!?] |([\s，、,])")
@@ -58,7 +58,7 @@ def phrase_spans(share: Share, phrase: str) -> Spans:
     first, size, _ = Patterns(variants).find(tokens.hashes)
     start, end = tokens.start[first], tokens.end[first + size - 1]
     folded = share.analyser.tokenize([phrase]).folded.string.strip()
-    if folded and max(map(class_of, folded)) >= HAN:
+    if has_unspaced(folded):
         at, chars, _ = Patterns([literal_hashes(Text(folded))]).find(literal_hashes(tokens.folded))
         start, end = np.concatenate((start, at)), np.concatenate((end, at + chars))
     spans = _spans(tokens, start, end, np.zeros(len(start), np.uint64))
@@ -138,7 +138,7 @@ def _densest(marks: list[Mark], width: int) -> int:
 
 def snippet_of(text: str, marks: list[Mark]) -> tuple[str, list[Span]]:
     """A passage of the text, exactly as written, and the spans to highlight in it."""
-    is_dense = any(class_of(char) >= HAN for char in text[marks[0][0] if marks else 0 :][:20])
+    is_dense = has_unspaced(text[(at := marks[0][0] if marks else 0) : at + 20])
     width = _SNIPPET_CHARS // (1 + is_dense)
     first = _densest(marks, width * 2 // 3)
     start = max(0, min(first - width // 3, len(text) - width))

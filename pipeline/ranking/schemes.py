@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Floats, Ints
+from pipeline.arrays import Floats, Ints, tabulated
 from pipeline.errors import UsageError
 
 
@@ -46,7 +46,10 @@ def bm25(k1: float, b: float) -> Scheme:
 
 def salience(tf_power: float, idf_power: float) -> Scheme:
     """c ** tf_power times ln(1 + N / df) ** idf_power, which is above zero even for one document."""
-    return Scheme(lambda count, _, __: count**tf_power, lambda df, n: np.log1p(n / df) ** idf_power)
+    return Scheme(
+        lambda count, _, __: tabulated(lambda c: c**tf_power, count),
+        lambda df, n: tabulated(lambda d: np.log1p(n / d) ** idf_power, df),
+    )
 
 
 SCHEMES = {

@@ -92,7 +92,7 @@ class Scores:
             seen.whole.take(pairs),
             (1 + style.early_boost * style.early_tokens / (style.early_tokens + position))
             * (1 + style.title_boost * (first < sheet.title_end.take(doc))),
-            seen.rarity.take(pairs).astype(float) ** style.rarity_power,
+            seen.rarity.take(pairs),
             np.array((1, style.one_off)).take(is_one_off.view(np.uint8)),
         )
         return dict(zip(FACTORS, values, strict=True))

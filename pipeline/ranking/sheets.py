@@ -91,7 +91,7 @@ def _longest_repeats(phrases: Phrases, tokens: int) -> Ints:
 
 def _sentence_starts(tokens: Tokens) -> Flags:
     """Quotes and dashes are looked through: only the start of a name explains the capital in `в «Газпроме»`."""
-    mark = where(tokens.role == Role.MARK.value)
+    mark = where(tokens.role == Role.MARK)
     is_stop = np.isin(tokens.text.codes.take(tokens.start.take(mark)), _SENTENCE_ENDS)
     is_stop[1:] |= is_stop[:-1] & (mark[1:] == mark[:-1] + 1)
     opens = np.zeros(len(tokens.role) + 1, bool)
@@ -143,7 +143,7 @@ def sheet_of(share: Share) -> Sheet:
     tracks = _Tracks(share, linked, phrases)
 
     token = words.place >> 1
-    counts = (words.place & 1 == 0) & (tokens.role.take(token) != Role.NUMBER.value)
+    counts = (words.place & 1 == 0) & (tokens.role.take(token) != Role.NUMBER)
     of_words = _sightings(
         words, tracks, token, np.ones(len(token), np.uint8), tracks.alone.take(token), counts
     )

@@ -1,7 +1,9 @@
 """A term's key is for counting; this gives the spelling that people see."""
 
+from itertools import pairwise
+
 from pipeline.analysis.analyser import analyser_for
-from pipeline.arrays import Ints
+from pipeline.arrays import Ints, bounds_of, spread
 from pipeline.options import Analysis
 from pipeline.ranking.sheets import Sheet
 
@@ -19,11 +21,16 @@ def spell(sheet: Sheet, pairs: Ints, analysis: Analysis) -> list[str]:
     if not sheet.keys:
         return written
     analyser = analyser_for(sheet.lang, analysis)
-    respell, spelled = analyser.adapter.respell, []
-    for term, first, words, opens in zip(
-        written, token.tolist(), size.tolist(), sheet.opens_sentence.take(token).tolist(), strict=True
+    keys, respell = (
+        list(map(sheet.keys.__getitem__, sheet.word.take(spread(token, size)).tolist())),
+        analyser.adapter.respell,
+    )
+    spans = pairwise(bounds_of(size).tolist())
+    for at, ((low, high), opens) in enumerate(
+        zip(spans, sheet.opens_sentence.take(token).tolist(), strict=True)
     ):
-        keys = [sheet.keys[word] for word in sheet.word[first : first + words].tolist()]
-        listed = analyser.shown.get(keys[0]) if words == 1 else None
-        spelled.append(listed or (respell(term, keys, opens) if respell else term))
-    return spelled
+        if high - low == 1 and keys[low] in analyser.shown:
+            written[at] = analyser.shown[keys[low]]
+        elif respell:
+            written[at] = respell(written[at], tuple(keys[low:high]), opens)
+    return written

@@ -1,7 +1,7 @@
 """Text as arrays of code points and of character classes."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -47,9 +47,15 @@ class CharTable:
         return values
 
 
+@lru_cache(20_000)
 def class_of(char: str) -> int:
     found = _CLASSES.match(char)
     return _CLASS_OF_GROUP[found.lastindex or 0 if found else 0]
+
+
+def has_unspaced(string: str) -> bool:
+    """Whether it has a Chinese or Japanese character."""
+    return not string.isascii() and any(char >= "\u3005" and class_of(char) >= HAN for char in string)
 
 
 classes_of = CharTable(class_of, np.uint8)

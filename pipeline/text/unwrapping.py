@@ -32,9 +32,12 @@ def unwrapping_edits(text: Text, bounds: Ints) -> list[Edit]:
     is_open = (sizes >= _NARROWEST // 2) & (sizes <= _WIDEST)
     is_open &= (last >= len(_ENDS_SENTENCE)) | ~_ENDS_SENTENCE.take(last, mode="clip")
     owner = bounds.searchsorted(breaks, "right") - 1
-    open_lines = np.bincount(owner, is_open)
+    # A quick test, looser than `_wrap_width`, spares most texts the loop over their lines.
+    open_lines, longest_open = np.bincount(owner, is_open), np.zeros(len(bounds), np.int64)
+    np.maximum.at(longest_open, owner, sizes * is_open)
+    long_lines = np.bincount(owner, sizes > 3 * longest_open.take(owner))
     edits = []
-    for number in where((open_lines >= 2) & (open_lines > np.bincount(owner, sizes > _WIDEST) * 4)).tolist():
+    for number in where(open_lines >= np.maximum(2, 8 * long_lines)).tolist():
         start, end = bounds[number : number + 2].tolist()
         edits += _unwrap(text.string[start : end - 1], start)
     return edits

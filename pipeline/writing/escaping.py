@@ -8,8 +8,10 @@ import orjson
 
 # Control characters, and those that reorder the text around them.
 _COMMANDS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-# JSON escapes the first 32 itself.
-_COMMANDS_IN_JSON = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+# JSON escapes the first 32 itself. Patterns that start with a literal are searched at memory speed.
+_COMMANDS_IN_JSON = list(
+    map(re.compile, (rb"\x7f", rb"\xc2[\x80-\x9f]", rb"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])"))
+)
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|\t")
 _PASSWORD = re.compile(r"(?<=://)([^\s/:@]*):\S*@|(password|passwd|pwd)=[^\s&]*", re.IGNORECASE)
 
@@ -34,6 +36,6 @@ def without_passwords(message: str) -> str:
 
 def json_lines(rows: Iterable[Any]) -> bytes:
     lines = b"".join([orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows])
-    if b"\x7f" in lines or b"\xc2" in lines or b"\xe2" in lines:
-        return _COMMANDS_IN_JSON.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), lines)
+    for commands in _COMMANDS_IN_JSON:
+        lines = commands.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), lines)
     return lines
