@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from pipeline.errors import UsageError, require
 from pipeline.jobs import keywords as keyword_jobs
-from pipeline.options import Intake
+from pipeline.options import DEFAULT_THRESHOLD, Intake
 from pipeline.reading.formats import READERS
 from pipeline.reading.sources import text_source
 from pipeline.reading.wordfiles import SynonymList, WordList, synonym_sets, word_entries
@@ -236,7 +236,9 @@ class Corpus:
             return self._results("similar", finding.similar_to_each(self._session, asked), stream)
         return self._results("similar", [finding.similar_to_one(self._session, asked, to, text or "")])
 
-    def groups(self, threshold: float = 0.5, top: int = 5, *, scheme: str | None = None) -> Results[GroupRow]:
+    def groups(
+        self, threshold: float = DEFAULT_THRESHOLD, top: int = 5, *, scheme: str | None = None
+    ) -> Results[GroupRow]:
         """Near-duplicates and same-story groups, whose mean cosine is at least `threshold`, with `top` keywords."""
         from pipeline.jobs import finding
 
@@ -273,11 +275,11 @@ class Corpus:
 
     def serve(self, host: str = "127.0.0.1", port: int = 8000) -> None:
         """Run the local site until interrupted."""
-        for module in ("fastapi", "uvicorn", "python_multipart"):
+        for module in ("fastapi", "uvicorn"):
             require(module, "web")
         from pipeline.web.server import serve
 
-        serve(self, self._session, host, port)
+        serve(self._session, host, port)
 
     def close(self) -> None:
         """Stop the workers and remove the temporary files now, and not when the corpus is collected."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pipeline.errors import UsageError
 
+DEFAULT_THRESHOLD = 0.5  # for story groups
 AUTO = "auto"
 LANGUAGES = ("zh", "ja", "ru", "en")
 

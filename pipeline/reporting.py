@@ -19,6 +19,9 @@ class Reporter:
     def warn(self, message: str) -> None:
         warnings.warn(message, PipelineWarning, stacklevel=2)
 
+    def announce(self, message: str) -> None:
+        print(message, flush=True)
+
     def problem(self, message: str) -> None:
         """Some input could not be read."""
         self.problems.append(message)

@@ -31,7 +31,7 @@ class Results(Sequence[Row]):
         self,
         command: str,
         rows: list[Row] | Callable[[Finish], Iterator[Any]],
-        check_output: Callable[[str], None],
+        check_output: Callable[[str], None] | None = None,
     ) -> None:
         self.command, self._rows, self._check_output = command, rows, check_output
 
@@ -61,7 +61,8 @@ class Results(Sequence[Row]):
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write .csv, .xlsx, .jsonl, .parquet or .html, by the name's ending."""
-        self._check_output(os.fspath(path))
+        if self._check_output:
+            self._check_output(os.fspath(path))
         formats.save(self, os.fspath(path), format)
 
     def to_pandas(self) -> Any:
@@ -99,4 +100,5 @@ class Results(Sequence[Row]):
         )
         more = "<p>… and more: see <code>to_pandas()</code></p>" if len(lines) > _PREVIEW_LINES else ""
         # The class keeps notebooks from reading dollar signs as mathematics.
-        return f'<table class="tex2jax_ignore mathjax_ignore"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{more}'
+        table = f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody>"
+        return f'<table class="tex2jax_ignore mathjax_ignore">{table}</table>{more}'

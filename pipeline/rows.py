@@ -1,6 +1,9 @@
 """The rows that commands return. Each is one line of `--format jsonl`."""
 
-from typing import NotRequired, TypedDict
+from typing import NotRequired
+
+# Before Python 3.12, only this one can be described in OpenAPI.
+from typing_extensions import TypedDict
 
 Span = tuple[int, int]  # start and end, in characters
 
@@ -64,6 +67,7 @@ class Neighbour(TypedDict):
 
 class SimilarRow(TypedDict):
     id: str
+    lang: NotRequired[str]
     similar: list[Neighbour]
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pipeline.errors import UsageError
+from pipeline.options import DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:
     from pipeline.corpus import Corpus
@@ -282,7 +283,7 @@ def similar(
     "--threshold",
     metavar="X",
     type=float,
-    default=0.5,
+    default=DEFAULT_THRESHOLD,
     show_default=True,
     help="The least mean cosine; 0.9 finds near-duplicates.",
 )
@@ -329,7 +330,7 @@ def index(
         if not (own.endswith(".idx") and os.path.realpath(own) == os.path.realpath(output))
     )
     with _corpus(sources, options) as corpus:
-        _print(Results("index", [corpus.index(output, remove=remove)], corpus.check_output), format)
+        _print(Results("index", [corpus.index(output, remove=remove)]), format)
 
 
 @commands.command()

@@ -25,6 +25,9 @@ class Console(Reporter):
     def warn(self, message: str) -> None:
         say(message)
 
+    def announce(self, message: str) -> None:
+        say(message)
+
     def track(self, steps: Iterable[T], total: int, label: str) -> Iterable[T]:
         # A bar would break up results that are going to the same terminal.
         if (

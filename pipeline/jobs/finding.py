@@ -18,9 +18,9 @@ from pipeline.ranking.schemes import scheme_named
 from pipeline.ranking.search import Searcher
 from pipeline.ranking.similar import MEASURES, Vectors
 from pipeline.results import Finish
-from pipeline.rows import GroupRow, Hit, SearchRow, SimilarRow
+from pipeline.rows import GroupRow, Hit, Neighbour, SearchRow, SimilarRow
 from pipeline.session import Session
-from pipeline.shelf import Shelf
+from pipeline.shelf import Shelf, Stored
 
 _QUERIES_AT_ONCE = 20_000
 _DOCUMENTS_AT_ONCE = 5000
@@ -90,17 +90,20 @@ def search_one(session: Session, typed: str, top: int, scheme: str | None) -> Se
     return {"query": typed, "hits": hits}
 
 
+def neighbours(session: Session, asked: Nearness, document: Stored, but: int) -> list[Neighbour]:
+    space = vectors(session, asked.scheme, asked.max_terms)
+    found, shared = space.neighbours(document.text, document.lang, asked.top, asked.measure, but)
+    items = _scored_ids(session.shelf, found, 1)[0]
+    return [item | {"shared": terms} for item, terms in zip(items, shared, strict=True)]
+
+
 def similar_to_one(session: Session, asked: Nearness, to: str | None, text: str) -> SimilarRow:
-    shelf = session.shelf
-    doc = -1 if to is None else shelf.find(to)
-    text, lang = (text, session.language_of(text)) if to is None else shelf.documents([doc])[0][:2]
-    found, shared = vectors(session, asked.scheme, asked.max_terms).neighbours(
-        text, lang, asked.top, asked.measure, but=doc
+    doc = -1 if to is None else session.shelf.find(to)
+    document = (
+        Stored(text, session.language_of(text), {}) if to is None else session.shelf.documents([doc])[0]
     )
-    similar = [
-        item | {"shared": terms} for item, terms in zip(_scored_ids(shelf, found, 1)[0], shared, strict=True)
-    ]
-    return {"id": NEW_TEXT_ID if to is None else to, "similar": similar}
+    similar = neighbours(session, asked, document, doc)
+    return {"id": NEW_TEXT_ID if to is None else to, "lang": document.lang, "similar": similar}
 
 
 def similar_to_each(session: Session, asked: Nearness) -> Rows:

@@ -27,10 +27,10 @@ Rows = list[Any] | Callable[[Finish], Iterator[Any]]
 @dataclass(frozen=True)
 class Asked:
     top: int
-    scheme: str | None
-    plain: bool
-    background: str | None
-    text: str | None
+    scheme: str | None = None
+    plain: bool = False
+    background: str | None = None
+    text: str | None = None
 
     def __post_init__(self) -> None:
         if self.scheme:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.analysis.entries import entries_of
 from pipeline.analysis.languages import Share, shares
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.wordlists import literal_hashes
@@ -54,10 +55,11 @@ def _word_spans(tokens: Tokens, words: Hashes) -> Spans:
 
 def phrase_spans(share: Share, phrase: str) -> Spans:
     """Its words in a row, in any inflection; in Chinese and Japanese also its characters, however they were cut."""
-    tokens, variants = share.tokens, share.analyser.entries([phrase])[0].variants()
+    tokens, typed = share.tokens, share.analyser.tokenize([phrase])
+    variants = entries_of(typed, 1)[0].variants()
     first, size, _ = Patterns(variants).find(tokens.hashes)
     start, end = tokens.start[first], tokens.end[first + size - 1]
-    folded = share.analyser.tokenize([phrase]).folded.string.strip()
+    folded = typed.folded.string.strip()
     if has_unspaced(folded):
         at, chars, _ = Patterns([literal_hashes(Text(folded))]).find(literal_hashes(tokens.folded))
         start, end = np.concatenate((start, at)), np.concatenate((end, at + chars))
@@ -120,6 +122,17 @@ def marks_in(
     return [sorted(set(own)) for own in marks]
 
 
+def merged_spans(marks: list[Mark]) -> list[Span]:
+    """Matches that overlap or touch, as one."""
+    spans: list[Span] = []
+    for start, end, _ in marks:
+        if spans and start <= spans[-1][1]:
+            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+        else:
+            spans.append((start, end))
+    return spans
+
+
 def _densest(marks: list[Mark], width: int) -> int:
     """The start of the first window with the most distinct matches."""
     inside = Counter[int]()
@@ -148,11 +161,6 @@ def snippet_of(text: str, marks: list[Mark]) -> tuple[str, list[Span]]:
     end = min(len(text), start + width)
     if end < len(text) and not is_dense:
         end = max(text.rfind(" ", start, end), end - 20)
-    highlights: list[Span] = []
-    for low, high, _ in marks:
-        if start <= low < start + width and low < end:
-            end = max(end, min(high, start + 2 * width))
-            if highlights and low - start <= highlights[-1][1]:
-                low, high = highlights[-1][0] + start, max(high, highlights.pop()[1] + start)
-            highlights.append((low - start, min(high, end) - start))
-    return text[start:end], highlights
+    inside = [(low, high) for low, high in merged_spans(marks) if start < high and low < end]
+    end = min(max([end, *(high for _, high in inside)]), start + 2 * width)
+    return text[start:end], [(max(low, start) - start, min(high, end) - start) for low, high in inside]

@@ -121,7 +121,7 @@ def _write_xlsx(rows: Rows, file: IO[bytes]) -> None:
 
 
 def _write_html(rows: Rows, file: IO[bytes]) -> None:
-    from pipeline.writing.report import report
+    from pipeline.writing.pages import report
 
     file.write(report(rows.command, list(rows)).encode())
 
