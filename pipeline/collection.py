@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from pipeline.analysis.languages import identify
+from pipeline.analysis.languages import identify, load_adapters
 from pipeline.arrays import Hashes, bounds_of
 from pipeline.counting.counts import Frequencies, merge_frequencies
 from pipeline.counting.tally import Layer, Tally, merge_tallies, tally_texts
@@ -13,9 +13,9 @@ from pipeline.errors import NothingToRead, UsageError
 from pipeline.options import Analysis
 from pipeline.ranking.scoring import Scoring
 from pipeline.ranking.sheets import frequencies_of, sheets_of
-from pipeline.reading.catalog import read_sources
+from pipeline.reading.catalog import read_sources, size_of
 from pipeline.reading.columns import matching
-from pipeline.reading.documents import Batch, Listing, printed_names, unknown_id
+from pipeline.reading.documents import Batch, Listing, own_ids, printed_names, unknown_id
 from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
 from pipeline.running.runner import Ref, Runner, kept_result
@@ -72,6 +72,8 @@ class Collection:
         self, sources: Sequence[Source], analysis: Analysis, runner: Runner, reporter: Reporter
     ) -> None:
         self.analysis, self.runner, self._reporter = analysis, runner, reporter
+        runner.expect(size_of(sources))
+        runner.warm_up(load_adapters, [analysis.lang], analysis)
         self._shelves = read_sources(sources, runner, reporter, partial(_identify, analysis))
         batches = [batch for shelf in self._shelves for batch in shelf.batches]
         self.batches: list[Ref] = [ref for ref, _ in batches]
@@ -80,7 +82,9 @@ class Collection:
         self._files: list[str] = [file for _, listing in batches for file in listing.files]
         self._labels = [shelf.source.label for shelf in self._shelves for _ in shelf.column("files")]
         self.names = printed_names(
-            self._labels, self._files, [own for s in self._shelves for own in s.own_ids()]
+            self._labels,
+            self._files,
+            [own for s in self._shelves for own in own_ids(*map(s.column, ("files", "rows", "ids")))],
         )
         self.langs: list[str] = [lang for _, listing in batches for lang in listing.langs]
         self.languages = sorted(set(self.langs))

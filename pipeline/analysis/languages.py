@@ -35,6 +35,12 @@ def identify(blobs: Sequence[bytes], options: Analysis) -> Languages:
     return Languages(*import_module("pipeline.tokenizers.detection").detect(list(map(bytes.decode, blobs))))
 
 
+def load_adapters(langs: Sequence[str], options: Analysis) -> None:
+    for lang in langs:
+        if lang != AUTO:
+            analyser_for(lang, options).tokenize(["."])
+
+
 def shares(
     texts: Sequence[str], langs: Sequence[str], options: Analysis, spans: bool = False
 ) -> Iterator[Share]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from pipeline.analysis.languages import Share, shares
-from pipeline.arrays import Hashes, Ints, bounds_of
+from pipeline.arrays import Hashes, Ints, bounds_of, distinct
 from pipeline.counting.counts import NO_COUNTS, Counts, merge_counts
 from pipeline.counting.grams import count_grams
 from pipeline.counting.occurrences import Vocabulary, count_words
@@ -24,6 +24,11 @@ class Layer(IntEnum):
 
 # One record per document. The index stores these bytes, so the layout is part of its format.
 PROFILE = np.dtype([("lang", "S3"), ("words", "<i4"), ("distinct", "<i4"), ("grams", "<i4")])
+
+
+def languages_in(profiles: Ints) -> list[str]:
+    codes = distinct(profiles["lang"].astype("S4").view(np.uint32))
+    return sorted(lang.decode() for lang in codes.view("S4").tolist())
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Ranking documents for queries."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -30,18 +29,12 @@ from pipeline.shelf import Shelf
 
 # After this many searches, reading all the counts once is cheaper than picking terms again.
 _SEARCHES_BEFORE_LOADING = 3
-_GRAM_WEIGHT = 1.0
 
 
-def _blended(profiles: Ints, layer: Layer) -> Scheme:
+def _blended(profiles: Ints) -> Scheme:
     """BM25 whose k1 grows with the documents: a repeat says more in an article than in a passage."""
     k1 = float(np.interp(np.log(profiles["words"].mean() + 1), np.log([100, 600]), [0.6, 1.5]))
-    scheme = bm25(k1, b=0.75)
-    return (
-        replace(scheme, idf=lambda df, n: _GRAM_WEIGHT * scheme.idf(df, n))
-        if layer == Layer.GRAMS
-        else scheme
-    )
+    return bm25(k1, b=0.85)
 
 
 def _query_matrix(terms: Sequence[Terms], rows: Sequence[Counts], queries: int) -> csr_matrix:
@@ -77,7 +70,7 @@ class Searcher:
             weighed(
                 tally.layers[layer],
                 sizes_in(tally.profiles, layer),
-                self._scheme or _blended(tally.profiles, layer),
+                self._scheme or _blended(tally.profiles),
                 dtype,
             )
             for layer in self._layers

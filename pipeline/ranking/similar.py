@@ -1,6 +1,5 @@
 """Documents as unit vectors, and their nearest neighbours."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -17,14 +16,24 @@ from pipeline.ranking.weights import heaviest, sizes_in, weighed
 from pipeline.shelf import Shelf
 
 MEASURES = ("cosine", "overlap")
-_SUBLINEAR = Scheme(lambda count, _, __: 1 + np.log(count, dtype=np.float32), lambda df, n: np.log1p(n / df))
-_GRAM_SHARE = 0.5
+# A term of one document can match nothing, and at full weight would only shrink its other cosines.
+_SUBLINEAR = Scheme(
+    lambda count, _, __: 1 + np.log(count, dtype=np.float32),
+    lambda df, n: np.log1p(n / df) * np.where(df > 1, 1, 0.6),
+)
+_GRAM_SHARE = 0.7
+_COMMON_SHARE, _LEAST_COMMON_DF = 0.02, {Layer.WORDS: 200, Layer.GRAMS: 50}
+_FAINT = 0.7  # of the root mean square of a document's word weights
 _SHARED_TERMS = 8
 
 
-def _common_gram_df(documents: int) -> float:
-    """Grams in more documents than this say little, and would be most of the work."""
-    return max(50, 0.02 * documents)
+def _telling(weights: Counts, df: Ints, layer: Layer, documents: int) -> Counts:
+    """Without common grams, and common words where they are faint: they say little and are most of the work."""
+    is_kept = (df <= max(_LEAST_COMMON_DF[layer], _COMMON_SHARE * documents)).repeat(weights.df)
+    if layer == Layer.WORDS and not is_kept.all():
+        usual = lengths(weights.doc, weights.count, 0) / np.sqrt(np.bincount(weights.doc).clip(1))
+        is_kept |= weights.count >= (_FAINT * usual).astype(np.float32).take(weights.doc)
+    return weights.with_pairs(where(is_kept))
 
 
 class Vectors:
@@ -34,8 +43,8 @@ class Vectors:
         self._shelf, self._max_terms = shelf, max_terms
         self._scheme = scheme_named(scheme) if scheme else _SUBLINEAR
         self._dtype = np.float64 if scheme else np.float32
-        only_words = scheme or max_terms or shelf.analysis.raw
-        self._layers = (Layer.WORDS,) if only_words else (Layer.WORDS, Layer.GRAMS)
+        self._is_default = not (scheme or max_terms or shelf.analysis.raw)
+        self._layers = (Layer.WORDS, Layer.GRAMS) if self._is_default else (Layer.WORDS,)
         tally = shelf.tally(self._layers, None)
         self._frequencies = {
             layer: Frequencies(counts.terms, counts.df) for layer, counts in tally.layers.items()
@@ -49,18 +58,12 @@ class Vectors:
         for layer in self._layers:
             counts, known = tally.layers[layer], self._frequencies[layer]
             df = known.df if counts.terms is known.terms else known.of(counts.terms, default=1)
-            if layer == Layer.GRAMS:
-                is_rare = df <= _common_gram_df(len(self._shelf))
-                counts, df = counts.with_pairs(where(is_rare.repeat(counts.df))), df[is_rare]
             sizes = sizes_in(tally.profiles, layer)._replace(mean=self._means[layer])
-            weights = heaviest(
-                weighed(counts, sizes, self._scheme, self._dtype, df, len(self._shelf)), self._max_terms
-            )
-            layers.append(
-                replace(weights, count=weights.count * self._dtype(_GRAM_SHARE))
-                if layer == Layer.GRAMS
-                else weights
-            )
+            weights = weighed(counts, sizes, self._scheme, self._dtype, df, len(self._shelf))
+            if self._is_default:
+                weights = _telling(weights, df, layer, len(self._shelf))
+                weights.count[:] *= _GRAM_SHARE if layer == Layer.GRAMS else 1
+            layers.append(heaviest(weights, self._max_terms))
         length = lengths(
             *(np.concatenate([getattr(w, name) for w in layers]) for name in ("doc", "count")), documents
         )

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from itertools import chain, groupby
 from typing import Any
 
+import numpy as np
+
+from pipeline.arrays import Hashes
 from pipeline.options import Intake
-from pipeline.reading.documents import Batch, Listing, Problem, Remark, Skipped, batched, own_ids
+from pipeline.reading.documents import Batch, LineHashes, Listing, Problem, Remark, Skipped, batched
 from pipeline.reading.parts import Part, split
 from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
@@ -27,19 +30,19 @@ class Shelved:
     source: Source
     batches: list[tuple[Ref, Listing]] = field(default_factory=list)
     failed_files: set[str] = field(default_factory=set)
+    line_hashes: dict[str, Hashes] = field(default_factory=dict)
 
     def column(self, name: str) -> list[Any]:
         return list(chain.from_iterable(getattr(listing, name) for _, listing in self.batches))
 
-    def own_ids(self) -> list[str]:
-        return own_ids(self.column("files"), self.column("rows"), self.column("ids"))
-
 
 def _read_parts(
-    parts: list[Part], intake: Intake, size: int, prepare: Prepare
+    parts: list[Part], intake: Intake, known_lines: Any, size: int, prepare: Prepare
 ) -> Iterator[tuple[Batch, Listing]]:
     # With some slack, a run of lines becomes one batch and not one and a sliver.
-    for batch, listing in batched(chain.from_iterable(part.read(intake) for part in parts), size + size // 4):
+    for batch, listing in batched(
+        chain.from_iterable(part.read(intake, known_lines) for part in parts), size + size // 4
+    ):
         yield from _prepared(batch, listing, prepare)
 
 
@@ -72,10 +75,14 @@ def _held_batches(source: Source, runner: Runner, prepare: Prepare) -> Iterator[
     return runner.keep(_prepared, ((*pair, prepare) for pair in chain(head, batches)))
 
 
+def size_of(sources: Sequence[Source]) -> int:
+    return sum(part.size + _FILE_COST for source in sources for part in source.parts)
+
+
 def read_sources(
     sources: Sequence[Source], runner: Runner, reporter: Reporter, prepare: Prepare
 ) -> list[Shelved]:
-    total = sum(part.size + _FILE_COST for source in sources for part in source.parts)
+    total = size_of(sources)
     runner.expect(total)
     size = (
         LARGEST_BATCH
@@ -95,6 +102,7 @@ def read_sources(
         (
             bundle if reachable[id(shelf)] else [part.with_content() for part in bundle],
             shelf.source.intake,
+            shelf.source.known_lines,
             size,
             prepare,
         )
@@ -115,6 +123,10 @@ def _report(shelves: list[Shelved], reporter: Reporter) -> None:
     for shelf in shelves:
         source, notes = shelf.source, [*shelf.source.notes, *shelf.column("notes")]
         skipped += [note.file for note in notes if isinstance(note, Skipped)]
+        for file, runs in groupby(
+            (note for note in notes if isinstance(note, LineHashes)), lambda note: note.file
+        ):
+            shelf.line_hashes[file] = np.concatenate([run.hashes for run in runs])
         problems = dict.fromkeys(note for note in notes if isinstance(note, Problem))
         for file, group in groupby(problems, lambda problem: problem.file):
             own = list(group)
@@ -129,6 +141,6 @@ def _report(shelves: list[Shelved], reporter: Reporter) -> None:
                         f"{source.where(file)}: {len(own) - _PROBLEMS_PER_FILE} more rows could not be read"
                     )
         shelf.batches = [(ref, listing) for ref, listing in shelf.batches if listing.files]
-        if not shelf.batches and not shelf.failed_files:
+        if not (shelf.batches or shelf.failed_files or shelf.line_hashes or source.has_more):
             reporter.problem(f"{source.label}: it holds no documents")
     reporter.skipped(skipped)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import orjson
 from xxhash import xxh3_64_intdigest
 
+from pipeline.arrays import Hashes
 from pipeline.errors import UsageError
 from pipeline.reading.limits import DOCUMENT_BYTES, too_large
 
@@ -39,6 +40,16 @@ class Skipped(NamedTuple):
     file: str
 
 
+class LineHashes(NamedTuple):
+    """A hash of each line in a run of lines, by which an index can tell later that it has seen it."""
+
+    file: str
+    hashes: Hashes
+
+
+Note = Problem | Skipped | LineHashes
+
+
 @dataclass
 class Batch:
     """Texts travel as UTF-8, which is half the size of Python's strings and free to pickle."""
@@ -60,15 +71,13 @@ class Listing:
     rows: list[int] = field(default_factory=list)
     ids: list[str | None] = field(default_factory=list)
     size: int = 0
-    notes: list[Problem | Skipped] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     langs: list[str] = field(default_factory=list)
     unsupported: dict[int, str] = field(default_factory=dict)
     digests: list[int] = field(default_factory=list)
 
 
-def batched(
-    items: Iterable[Document | Problem | Skipped], batch_bytes: int
-) -> Iterator[tuple[Batch, Listing]]:
+def batched(items: Iterable[Document | Note], batch_bytes: int) -> Iterator[tuple[Batch, Listing]]:
     batch, listing = Batch(), Listing()
     for item in items:
         if not isinstance(item, Document):

@@ -13,10 +13,10 @@ from pipeline.errors import PipelineError, cause
 from pipeline.options import Intake
 from pipeline.reading import grids, prose, records
 from pipeline.reading.decoding import encoding_of, undecodable, whole_text
-from pipeline.reading.documents import Document, Problem, Skipped
+from pipeline.reading.documents import Document, Note, Problem, Skipped
 from pipeline.reading.limits import Unreadable, check_expansion
 
-Item = Document | Problem | Skipped
+Item = Document | Note
 Reader = Callable[[IO[bytes], str, Intake], Iterator[Item]]
 
 _IN_MEMORY_BYTES = 32 << 20

@@ -1,17 +1,20 @@
 """The units that workers read: a whole file, or a run of lines of a large JSON Lines file."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import IO, NamedTuple
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
+from pipeline.arrays import Hashes, locate
 from pipeline.options import Intake
 from pipeline.reading import records
 from pipeline.reading.columns import Columns
 from pipeline.reading.decoding import encoding_of
+from pipeline.reading.documents import LineHashes
 from pipeline.reading.formats import Item, guarded, read_file
 from pipeline.reading.limits import DOCUMENT_BYTES, Unreadable
 
@@ -31,6 +34,7 @@ class Part:
     file: str
     kind: str | None
     size: int
+    stamp: int = 0  # changes whenever the file does; 0 if that cannot be known
     lines: Lines | None = None
     content: bytes | None = None  # for a worker that cannot reach the path
 
@@ -50,14 +54,27 @@ class Part:
     def _open(self) -> IO[bytes]:
         return open(self.path, "rb") if self.content is None else io.BytesIO(self.content)
 
-    def _read_lines(self, lines: Lines, intake: Intake) -> Iterator[Item]:
-        text = io.TextIOWrapper(io.BytesIO(self._bytes()), lines.encoding)
-        found = records.line_records(text, self.file, lines.first_row)
-        return records.record_documents(self.file, found, intake, lines.columns)
+    def _read_lines(
+        self, lines: Lines, intake: Intake, known_lines: Mapping[str, Hashes] | None
+    ) -> Iterator[Item]:
+        raw = io.BytesIO(self._bytes()).readlines()
+        wanted = np.ones(len(raw), bool)
+        if known_lines is not None:
+            seed = xxh3_64_intdigest(repr((lines.encoding, lines.columns)).encode())
+            hashes = np.array([xxh3_64_intdigest(line, seed) for line in raw], np.uint64)
+            wanted = ~locate(known_lines.get(self.file, hashes[:0]), hashes)[1]
+            yield LineHashes(self.file, hashes)
+        numbered = (
+            (lines.first_row + at, raw[at].decode(lines.encoding)) for at in wanted.nonzero()[0].tolist()
+        )
+        yield from records.record_documents(
+            self.file, records.line_records(numbered, self.file), intake, lines.columns
+        )
 
-    def read(self, intake: Intake) -> Iterator[Item]:
+    def read(self, intake: Intake, known_lines: Mapping[str, Hashes] | None) -> Iterator[Item]:
+        """With `known_lines`, lines are hashed, and those among the known ones are passed over."""
         if self.lines:
-            return guarded(partial(self._read_lines, self.lines, intake), self.file, self.kind)
+            return guarded(partial(self._read_lines, self.lines, intake, known_lines), self.file, self.kind)
         return read_file(self._open, self.file, self.kind, intake)
 
 
@@ -67,21 +84,26 @@ def split(part: Part, size: int, intake: Intake) -> list[Part]:
         return [part]
     try:
         with open(part.path, "rb") as file:
-            encoding = encoding_of(file, intake.encoding)
+            encoding = encoding_of(file, intake.encoding).removesuffix("-sig")
             if not "a\n".encode(encoding).endswith(b"a\n"):
                 return [part]
             text = io.TextIOWrapper(file, encoding)
-            head = records.head_of(records.line_records(records.lines_of(text), part.file, 1))
+            head = records.head_of(records.line_records(records.lines_of(text), part.file))
             if not (columns := records.columns_of(head, intake)):
                 return [part]
             file.seek(0)
+            if b"\n" not in file.readline(2 * DOCUMENT_BYTES):  # lines that end in a bare carriage return
+                return [part]
+            file.seek(0)
             parts, row = [], 1
-            while block := file.read(size) + file.readline(2 * DOCUMENT_BYTES):
-                if len(block) >= 2 * DOCUMENT_BYTES:
+            while block := file.read(size):
+                length = len(block) + len(file.readline(2 * DOCUMENT_BYTES))
+                if length >= 2 * DOCUMENT_BYTES:
                     return [part]
-                lines = Lines(file.tell() - len(block), row, encoding, columns)
-                parts.append(replace(part, size=len(block), lines=lines))
-                row += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+                parts.append(
+                    replace(part, size=length, lines=Lines(file.tell() - length, row, encoding, columns))
+                )
+                row += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) + 1
             return parts
     except (OSError, UnicodeError, Unreadable):
         return [part]

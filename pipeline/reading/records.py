@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import IO, Any
 
 from pipeline.errors import require
@@ -48,11 +48,11 @@ def flattened(value: Any) -> dict[str, str]:
     return dict(_cells(value if isinstance(value, dict) else {"text": value}, "", 0))
 
 
-def line_records(lines: Iterable[str], file: str, first_row: int) -> Iterator[Record]:
-    for row, line in enumerate(lines, first_row):
+def line_records(lines: Iterable[tuple[int, str]], file: str) -> Iterator[Record]:
+    for row, line in lines:
         try:
-            if not line.isspace():
-                yield row, flattened(_DECODER.decode(line.lstrip("\ufeff")))
+            if (line := line.lstrip("\ufeff")) and not line.isspace():
+                yield row, flattened(_DECODER.decode(line))
         except (RecursionError, Unreadable):
             yield row, Problem(file, f"line {row}: {_TOO_DEEP}")
         except ValueError as error:
@@ -95,16 +95,18 @@ def record_documents(
         )
 
 
-def lines_of(text: IO[str]) -> Iterator[str]:
-    while line := text.readline(2 * DOCUMENT_BYTES):
+def lines_of(text: IO[str]) -> Iterator[tuple[int, str]]:
+    for row in count(1):
+        if not (line := text.readline(2 * DOCUMENT_BYTES)):
+            return
         if len(line) == 2 * DOCUMENT_BYTES:
             raise Unreadable(too_large("a line"))
-        yield line
+        yield row, line
 
 
 def json_lines(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Document | Problem]:
     return record_documents(
-        file, line_records(lines_of(opened_as_text(stream, intake.encoding)), file, 1), intake
+        file, line_records(lines_of(opened_as_text(stream, intake.encoding)), file), intake
     )
 
 

@@ -6,6 +6,7 @@ import shutil
 import stat
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -36,6 +37,9 @@ class Source:
     parts: list[Part] = field(default_factory=list)
     documents: Iterable[Document] = ()
     notes: list[Problem | Skipped] = field(default_factory=list)
+    # For an index update: the lines that need no parsing, and whether unchanged files were left out.
+    known_lines: Any = None
+    has_more: bool = False
 
     def where(self, file: str) -> str:
         """A file of this source, as the user would name it."""
@@ -43,6 +47,14 @@ class Source:
             return f"{self.label}/{file}".rstrip("/")
         _, slash, inside = file.partition("/")
         return self.label + slash + inside
+
+
+def _part(path: str, file: str, kind: str | None, status: os.stat_result) -> Part:
+    # A file written within the clock's last tick could be written again without its times changing.
+    tick = 2 * 10**9 if status.st_mtime_ns % 10**7 == 0 else 2 * 10**7
+    is_settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > tick
+    stamp = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)) if is_settled else 0
+    return Part(path, file, kind, status.st_size, stamp)
 
 
 def _walk(
@@ -68,7 +80,7 @@ def _walk(
                 else:
                     _walk(source, entry.path, f"{file}/", seen, linked)
             elif (kind := kind_of(file) or source.intake.input_format) and stat.S_ISREG(entry.stat().st_mode):
-                source.parts.append(Part(entry.path, file, kind, entry.stat().st_size))
+                source.parts.append(_part(entry.path, file, kind, entry.stat()))
             else:
                 source.notes.append(Skipped(file))
         except OSError as error:
@@ -110,7 +122,7 @@ def path_source(path: str, intake: Intake, scratch: Callable[[], str]) -> Source
             _list_folder(source, real)
         elif stat.S_ISREG(status.st_mode):
             kind = "gz" if file.lower().endswith(".gz") else intake.input_format or kind_of(file)
-            source.parts.append(Part(real, file, kind, status.st_size))
+            source.parts.append(_part(real, file, kind, status))
         else:
             source.key = None
             with open(path, "rb") as stream:

@@ -91,6 +91,11 @@ class LocalRunner(Runner):
             for future in running:
                 future.cancel()
 
+    def warm_up(self, function: Callable[..., object], *job: Any) -> None:
+        if self._is_large and self.workers > 1 and self._pool is None:
+            for _ in range(self.workers):
+                self._started_pool().submit(function, *job)
+
     def _started_pool(self) -> Executor:
         with self._starting:
             if self._pool is None:

@@ -43,6 +43,9 @@ class Runner(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def warm_up(self, function: Callable[..., object], *job: Any) -> None:  # noqa: B027
+        """Have idle workers load something now, while this process is busy."""
+
     def reduce(self, merge: Callable[..., Any], refs: Sequence[Ref]) -> Ref:
         """Merge kept values into one, a few at a time, where they are."""
         while len(refs) > 1:

@@ -12,10 +12,13 @@ from pipeline.rows import IndexSummary
 Record = tuple[int, int, str, str, int, str]
 
 
-def _under(file: str, failed: Collection[str]) -> bool:
-    """Whether a file, or a folder or archive that holds it, could not be read."""
-    steps = file.split("/")
-    return any("/".join(steps[:depth]) in failed for depth in range(len(steps) + 1))
+def under(file: str, paths: Collection[str]) -> str | None:
+    """The one of `paths` that is this file, or a folder or archive that holds it. "" holds everything."""
+    while file not in paths:
+        if not file:
+            return None
+        file = file.rpartition("/")[0]
+    return file
 
 
 @dataclass
@@ -30,8 +33,6 @@ class Changes:
     freed: list[int] = field(default_factory=list)  # slots whose documents are gone
 
     def remove(self, names: Sequence[str]) -> None:
-        if not names:
-            return
         known = {record[5] for records in self.by_source.values() for record in records}
         for name in names:
             if name not in known:
@@ -43,17 +44,31 @@ class Changes:
         self.summary["removed"] += len(doomed)
 
     def replace(
-        self, source: int, files: list[str], own_ids: list[str], digests: list[int], failed: Collection[str]
+        self,
+        source: int,
+        files: list[str],
+        own_ids: list[str],
+        digests: list[int],
+        untouched: Collection[str],
     ) -> dict[int, int]:
-        """Bring a source up to date. Returns a new slot for each position whose text must be stored."""
-        old = {record[2:4]: record for record in self.by_source.get(source, ())}
-        before = [old.pop(key, None) for key in zip(files, own_ids, strict=True)]
-        kept = [record for record in old.values() if _under(record[2], failed)] if failed else []
+        """Bring a source up to date, apart from the `untouched` paths, where nothing is removed.
+
+        Returns a new slot for each position whose text must be stored.
+        """
+        stored = self.by_source.get(source, [])
+        before: list[Record | None] = list(stored)
+        old: dict[tuple[str, str], Record] = {}
+        if [record[3] for record in stored] != own_ids or [record[2] for record in stored] != files:
+            old = {record[2:4]: record for record in stored}
+            before = [old.pop(key, None) for key in zip(files, own_ids, strict=True)]
+        kept, gone = list[Record](), list[Record]()
+        for record in old.values():
+            (gone if under(record[2], untouched) is None else kept).append(record)
         differing = [at for at, record in enumerate(before) if record is None or record[4] != digests[at]]
         changed = [record for at in differing if (record := before[at])]
         # A text that only moved, as rows do when one is inserted above them, keeps its slot and counts.
         spare = defaultdict(list)
-        for record in [*sorted(set(old.values()) - set(kept)), *changed]:
+        for record in gone + changed:
             spare[record[4]].append(record[0])
         fresh = {}
         for at in differing:
@@ -70,7 +85,7 @@ class Changes:
         self.freed += [slot for slots in spare.values() for slot in slots]
         self.summary["added"] += len(differing) - len(changed)
         self.summary["changed"] += len(changed)
-        self.summary["removed"] += len(old) - len(kept)
+        self.summary["removed"] += len(gone)
         return fresh
 
     def finish(self, labels: dict[int, str]) -> tuple[list[int], list[Record]]:

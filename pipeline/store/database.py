@@ -33,6 +33,9 @@ CREATE TABLE documents (
     digest INTEGER NOT NULL, name TEXT NOT NULL
 );
 CREATE INDEX documents_by_name ON documents (name);
+CREATE TABLE files (
+    source INTEGER NOT NULL, file TEXT NOT NULL, stamp INTEGER NOT NULL, lines BLOB, ids BLOB, UNIQUE (source, file)
+);
 CREATE TABLE texts (slot INTEGER PRIMARY KEY, text BLOB NOT NULL, columns BLOB);
 CREATE TABLE segments (id INTEGER PRIMARY KEY, size INTEGER NOT NULL, slots BLOB NOT NULL, profiles BLOB NOT NULL);
 CREATE TABLE postings (
@@ -40,6 +43,8 @@ CREATE TABLE postings (
     UNIQUE (layer, bucket, segment)
 );
 """
+# secure_delete wipes a removed document's text from the file.
+_START_WRITING = "PRAGMA secure_delete = ON; PRAGMA cache_size = -64000; BEGIN IMMEDIATE"
 SLOT = np.dtype("<i8")
 _open: "weakref.WeakSet[Database]" = weakref.WeakSet()
 
@@ -90,7 +95,7 @@ class Database:
             _open.add(self)
             if create_at:
                 self._connection.executescript(f"PRAGMA journal_mode = MEMORY; {_SCHEMA}")
-            start = "PRAGMA secure_delete = ON; BEGIN IMMEDIATE" if write else "PRAGMA query_only = ON; BEGIN"
+            start = _START_WRITING if write else "PRAGMA query_only = ON; BEGIN"
             self._connection.executescript(start)
             self.settings: dict[str, Any] = dict(self.rows("SELECT name, value FROM settings"))
 
@@ -120,8 +125,8 @@ class Database:
             self._connection.executemany(statement, rows)
 
     def by_slot(self, table: str, columns: str, slots: Sequence[int]) -> list[Any]:
-        query = f"SELECT {columns} FROM json_each(?) AS wanted CROSS JOIN {table} ON slot = wanted.value ORDER BY wanted.key"
-        return self.rows(query, json.dumps(slots))
+        join = f"json_each(?) AS wanted CROSS JOIN {table} ON slot = wanted.value"
+        return self.rows(f"SELECT {columns} FROM {join} ORDER BY wanted.key", json.dumps(slots))
 
     def set(self, name: str, value: Any) -> None:
         self.settings[name] = value
@@ -154,12 +159,13 @@ class Database:
         self.set("analysers", json.dumps({lang: analyser_version(lang) for lang in languages}))
 
     @property
+    def analysers(self) -> dict[str, str]:
+        """The version of each language's analyser that made the counts."""
+        return dict(json.loads(self.settings.get("analysers", "{}")))
+
+    @property
     def is_stale(self) -> bool:
-        """Whether the counts were made by other code or dictionaries than this installation's."""
-        return any(
-            analyser_version(lang) != own
-            for lang, own in json.loads(self.settings.get("analysers", "{}")).items()
-        )
+        return any(analyser_version(lang) != own for lang, own in self.analysers.items())
 
 
 def _close(owner: int, connection: sqlite3.Connection) -> None:

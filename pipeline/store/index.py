@@ -6,9 +6,9 @@ from itertools import groupby
 
 import numpy as np
 
-from pipeline.arrays import Hashes, distinct, where
+from pipeline.arrays import Hashes, where
 from pipeline.counting.counts import Frequencies, merge_frequencies
-from pipeline.counting.tally import Layer, Tally
+from pipeline.counting.tally import Layer, Tally, languages_in
 from pipeline.reading.documents import Document, unknown_id
 from pipeline.reading.sources import Source
 from pipeline.shelf import Background, Stored
@@ -35,8 +35,7 @@ class Index:
 
     @cached_property
     def languages(self) -> list[str]:
-        codes = distinct(self._reader.profiles["lang"].astype("S4").view(np.uint32))
-        return sorted(lang.decode() for lang in codes.view("S4").tolist())
+        return languages_in(self._reader.profiles)
 
     @cached_property
     def names(self) -> list[str]:

@@ -53,8 +53,8 @@ class Reader:
             self.profiles[doc[doc >= 0]] = segment.profiles[doc >= 0]
 
     def bucket(self, layer: Layer, bucket: int, terms: Hashes | None) -> Counts:
-        query = "SELECT segment, block FROM postings WHERE layer = ? AND bucket = ? AND segment IN (SELECT value FROM json_each(?))"
-        rows = self._database.rows(query, int(layer), bucket, str(list(self._docs)))
+        query = "SELECT segment, block FROM postings WHERE layer = ? AND bucket = ? AND segment IN "
+        rows = self._database.rows(f"{query}({', '.join(map(str, self._docs))})", int(layer), bucket)
         with self._database.plain_errors():
             return merge_counts(
                 [unpack_counts(block).only(terms).renumbered(self._docs[own]) for own, block in rows]

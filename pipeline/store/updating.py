@@ -5,16 +5,20 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import groupby
+from functools import cached_property
+from itertools import chain, groupby, islice
+from operator import itemgetter
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
+from pipeline.analysis.languages import load_adapters
 from pipeline.arrays import Ints
+from pipeline.counting.tally import PROFILE, languages_in
 from pipeline.errors import NothingToRead, PipelineError
 from pipeline.options import Analysis, Intake
 from pipeline.reading.catalog import Shelved, read_sources
-from pipeline.reading.documents import Batch, Listing, digests_of
+from pipeline.reading.documents import Batch, Listing, digests_of, own_ids
 from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
 from pipeline.rows import IndexSummary
@@ -23,6 +27,7 @@ from pipeline.store import segments
 from pipeline.store.blocks import pack_document, text_size
 from pipeline.store.changes import Changes
 from pipeline.store.database import SLOT, Database
+from pipeline.store.recall import Arrivals, Recall, forget
 from pipeline.writing.files import replacing
 
 _SMALLEST_SEGMENT = 1 << 19
@@ -62,49 +67,84 @@ class _Update:
     def __init__(self, database: Database, analysis: Analysis, runner: Runner, reporter: Reporter) -> None:
         self._database, self._analysis, self._runner, self._reporter = database, analysis, runner, reporter
         self._sizes: dict[int, int] = {}  # of the texts that await analysis, by slot
-        records = database.by_slot("documents", "documents.*", database.order.tolist())
-        by_source = {source: list(own) for source, own in groupby(records, lambda record: record[1])}
-        self.changes = Changes(by_source, database.settings.get("next_slot", 1))
 
-    def _with_stored_intake(self, source: Source) -> Source:
+    @cached_property
+    def changes(self) -> Changes:
+        records = self._database.rows("SELECT * FROM documents ORDER BY slot")
+        records = list(map(records.__getitem__, self._database.order.argsort().argsort().tolist()))
+        by_source = {source: list(own) for source, own in groupby(records, itemgetter(1))}
+        return Changes(by_source, self._database.settings.get("next_slot", 1))
+
+    def _recall(self, source: Source) -> Recall:
         """A source is read as it was last time, unless the user says otherwise."""
-        for (stored,) in self._database.rows("SELECT intake FROM sources WHERE key = ?", source.key):
-            own = {
-                name: tuple(value) if isinstance(value, list) else value
-                for name, value in json.loads(stored).items()
-            }
+        for number, stored in self._database.rows("SELECT id, intake FROM sources WHERE key = ?", source.key):
+            own = {name: tuple(v) if isinstance(v, list) else v for name, v in json.loads(stored).items()}
             given = {name: value for name, value in dataclasses.asdict(source.intake).items() if value}
-            return dataclasses.replace(source, intake=Intake(**own | given))
-        return source
+            if own | given != own:
+                forget(self._database, number)
+            return Recall(
+                self._database,
+                dataclasses.replace(source, intake=Intake(**own | given)),
+                number,
+                self._runner,
+            )
+        return Recall(self._database, source, None, self._runner)
 
     def read(self, sources: Sequence[Source]) -> None:
-        for shelf in read_sources(
-            list(map(self._with_stored_intake, sources)), self._runner, self._reporter, _add_digests
-        ):
-            if shelf.batches:  # a missing, empty or unreadable source removes nothing
-                self._take_in(shelf)
-
-    def _take_in(self, shelf: Shelved) -> None:
-        source, own_ids, digests = shelf.source, shelf.own_ids(), shelf.column("digests")
-        # A stream has no name to be known by later, so each different one is a source of its own.
-        key = source.key or f"stream:{xxh3_64_hexdigest(repr((own_ids, digests)).encode())}"
-        self._database.rows(
-            "INSERT INTO sources (key, label, intake) VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE SET intake = excluded.intake",
-            *(key, source.label, json.dumps(dataclasses.asdict(source.intake))),
+        recalls = list(map(self._recall, sources))
+        self._runner.warm_up(load_adapters, list(self._database.analysers)[:1], self._analysis)
+        shelves = read_sources(
+            [recall.source for recall in recalls], self._runner, self._reporter, _add_digests
         )
-        [(number,)] = self._database.rows("SELECT id FROM sources WHERE key = ?", key)
-        fresh = self.changes.replace(number, shelf.column("files"), own_ids, digests, shelf.failed_files)
+        for shelf, recall in zip(shelves, recalls, strict=True):
+            arrivals = recall.arrivals(shelf)
+            if (
+                arrivals.files or recall.unchanged_files
+            ):  # a missing, empty or unreadable source removes nothing
+                self._take_in(shelf, recall, arrivals)
+
+    def _source_number(self, source: Source, content: object) -> int:
+        # A stream has no name to be known by later, so each different one is a source of its own.
+        key = source.key or f"stream:{xxh3_64_hexdigest(repr(content).encode())}"
+        intake = json.dumps(dataclasses.asdict(source.intake))
+        self._database.rows("INSERT OR IGNORE INTO sources VALUES (NULL, ?, ?, '')", key, source.label)
+        self._database.rows("UPDATE sources SET intake = ? WHERE key = ?", intake, key)
+        return int(self._database.rows("SELECT id FROM sources WHERE key = ?", key)[0][0])
+
+    def _take_in(self, shelf: Shelved, recall: Recall, arrivals: Arrivals) -> None:
+        ids = own_ids(arrivals.files, arrivals.rows, arrivals.ids)
+        number = self._source_number(shelf.source, (ids, arrivals.digests))
+        before = self.changes.by_source.get(number, [])
+        untouched = shelf.failed_files | recall.unchanged_files
+        fresh = self.changes.replace(number, arrivals.files, ids, arrivals.digests, untouched)
+        rows = self._packed(
+            shelf, {arrivals.origins[at]: slot for at, slot in fresh.items() if arrivals.origins[at] >= 0}
+        )
+        # A recalled line needs a new slot when it now stands in the file more often than before.
+        if copies := {slot: arrivals.digests[at] for at, slot in fresh.items() if arrivals.origins[at] < 0}:
+            slot_of_digest = {record[4]: record[0] for record in before}
+            twins = self._database.by_slot(
+                "texts", "text, columns", [slot_of_digest[own] for own in copies.values()]
+            )
+            rows = chain(rows, ((slot, *twin) for slot, twin in zip(copies, twins, strict=True)))
+        while chunk := list(islice(rows, 1000)):
+            self._database.for_each("INSERT INTO texts VALUES (?, ?, ?)", chunk)
+            self._sizes.update((slot, text_size(text)) for slot, text, _ in chunk)
+        recall.remember(number, shelf, arrivals)
+
+    def _packed(
+        self, shelf: Shelved, slot_of_origin: dict[int, int]
+    ) -> Iterator[tuple[int, bytes, bytes | None]]:
         starts = np.cumsum([0, *(len(listing.files) for _, listing in shelf.batches)])
-        batch_of = zip((starts.searchsorted(list(fresh), "right") - 1).tolist(), fresh, strict=True)
-        jobs = [
-            (shelf.batches[n][0], [at - int(starts[n]) for _, at in own])
-            for n, own in groupby(batch_of, lambda pair: pair[0])
-        ]
-        slots = iter(fresh.values())
-        for packed in self._runner.map(_packed_documents, jobs):
-            rows = [(next(slots), *document) for document in packed]
-            self._database.for_each("INSERT INTO texts VALUES (?, ?, ?)", rows)
-            self._sizes.update((slot, text_size(text)) for slot, text, _ in rows)
+        batch_of = zip(
+            (starts.searchsorted(list(slot_of_origin), "right") - 1).tolist(), slot_of_origin, strict=True
+        )
+        jobs = (
+            (shelf.batches[number][0], [origin - int(starts[number]) for _, origin in own])
+            for number, own in groupby(batch_of, lambda pair: pair[0])
+        )
+        packed = chain.from_iterable(self._runner.map(_packed_documents, jobs))
+        return ((slot, *document) for slot, document in zip(slot_of_origin.values(), packed, strict=True))
 
     def write_documents(self) -> None:
         database = self._database
@@ -128,12 +168,8 @@ class _Update:
             }
         self._analyse(np.array(list(self._sizes), SLOT), np.array(list(self._sizes.values()), np.int64))
         segments.compact(database)
-        langs = {
-            lang.decode()
-            for own in segments.segments_in(database)
-            for lang in set(own.profiles["lang"].tolist())
-        }
-        database.record_analysis(self._analysis, sorted(langs))
+        profiles = [np.zeros(0, PROFILE), *(own.profiles for own in segments.segments_in(database))]
+        database.record_analysis(self._analysis, languages_in(np.concatenate(profiles)))
 
     def _analyse(self, slots: Ints, sizes: Ints) -> None:
         database, runner, total = self._database, self._runner, int(sizes.sum())
@@ -169,7 +205,9 @@ def update_index(
     with _transaction(path) as database:
         is_new = not database.settings
         update = _Update(database, settle(None if is_new else database), runner, reporter)
-        update.changes.remove(remove)
+        if remove or database.is_stale:
+            forget(database)
+            update.changes.remove(remove)
         update.read(sources)
         if is_new and not update.changes.by_source:
             raise NothingToRead(reporter.problems)
