@@ -23,8 +23,9 @@ def _holders(finder: Searcher, phrase: str) -> tuple[Flags, Flags]:
         tokens = analyser_for(lang, finder.shelf.analysis).tokenize([phrase])
         token, word = tokens.possible_words(where(tokens.is_word))
         words, bigrams = tokens.lexicon.hash[word], distinct(bigrams_of(tokens).hash)
-        rows = finder.rows(distinct(np.concatenate((words, bigrams))))
-        has_words = finder.is_in(lang)
+        weights = finder.weights(np.concatenate((words, bigrams)))
+        rows, is_in = weights.layers, weights.langs == lang.encode()
+        has_words = is_in.copy()
         for each in distinct(token):
             has_words &= (
                 np.bincount(rows[0].only(distinct(words[token == each])).doc, minlength=documents) > 0
@@ -34,7 +35,7 @@ def _holders(finder: Searcher, phrase: str) -> tuple[Flags, Flags]:
             sure |= has_words & (tokens.text.string.strip().isalnum())
         if len(bigrams):
             found = np.bincount(rows[-1].only(bigrams).doc, minlength=documents)
-            may |= finder.is_in(lang) & ((found == len(bigrams)) | finder.shelf.analysis.raw)
+            may |= is_in & ((found == len(bigrams)) | finder.shelf.analysis.raw)
     return may, sure
 
 

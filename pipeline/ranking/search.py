@@ -1,7 +1,8 @@
 """Ranking documents for queries."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -52,48 +53,61 @@ def _query_matrix(terms: Sequence[Terms], rows: Sequence[Counts], queries: int) 
     return csr_matrix((weight.astype(rows[0].count.dtype), cell & 0xFFFFFFFF, bounds), shape=(queries, width))
 
 
+class _Weights:
+    """Some terms' weights in each layer, and the same as a matrix for each language's documents."""
+
+    def __init__(self, layers: list[Counts], langs: Ints) -> None:
+        self.langs, self._whole = langs, stacked(layers, len(langs))
+        ends = bounds_of([len(layer.doc) for layer in layers]).tolist()
+        spans = map(slice, ends, ends[1:])
+        self.layers = [
+            replace(own, doc=self._whole.indices[at], count=self._whole.data[at])
+            for own, at in zip(layers, spans, strict=True)
+        ]
+        self.matrix = cache(self._matrix)
+
+    def _matrix(self, lang: str) -> csr_matrix:
+        whole, is_in = self._whole, self.langs == lang.encode()
+        if is_in.all():
+            return whole
+        kept = where(is_in.take(whole.indices))
+        return csr_matrix(
+            (whole.data.take(kept), whole.indices.take(kept), kept.searchsorted(whole.indptr)), whole.shape
+        )
+
+
 class Searcher:
     """One scheme over one shelf. Without a scheme, BM25 on words and grams."""
 
     def __init__(self, shelf: Shelf, scheme: Scheme | None) -> None:
-        self.shelf = shelf
-        self._scheme = scheme
+        self.shelf, self._scheme = shelf, scheme
         self._layers = (Layer.WORDS,) if scheme or shelf.analysis.raw else (Layer.WORDS, Layer.GRAMS)
-        self._searches = _SEARCHES_BEFORE_LOADING if self._scheme and self._scheme.unit_length else 0
-        self._langs = np.zeros(0, "S3")
+        # Scaling to unit length needs every term.
+        self._searches = _SEARCHES_BEFORE_LOADING if scheme and scheme.unit_length else 0
 
-    def _weigh(self, terms: Hashes | None) -> list[Counts]:
+    def _weigh(self, terms: Hashes | None) -> _Weights:
         tally = self.shelf.tally(self._layers, terms)
-        self._langs = tally.profiles["lang"].copy()
-        dtype = np.float64 if self._scheme else np.float32
-        return [
-            weighed(
-                tally.layers[layer],
-                sizes_in(tally.profiles, layer),
-                self._scheme or _blended(tally.profiles),
-                dtype,
-            )
-            for layer in self._layers
+        scheme, dtype = (self._scheme, np.float64) if self._scheme else (_blended(tally.profiles), np.float32)
+        layers = [
+            weighed(tally.layers.pop(own), sizes_in(tally.profiles, own), scheme, dtype)
+            for own in self._layers
         ]
+        return _Weights(layers, tally.profiles["lang"].copy())
 
     @cached_property
-    def _all_weights(self) -> list[Counts]:
+    def _all_weights(self) -> _Weights:
         return self._weigh(None)
 
-    def load(self) -> list[Counts]:
+    def load(self) -> None:
         self._searches = _SEARCHES_BEFORE_LOADING
-        return self._all_weights
+        self._all_weights.matrix(self.shelf.languages[0])
 
-    def rows(self, terms: Hashes) -> list[Counts]:
-        """The weights of these terms, which are in order, in each layer."""
+    def weights(self, terms: Hashes) -> _Weights:
+        """The weights of at least these terms."""
         self._searches += 1
-        weights = self._all_weights if self._searches > _SEARCHES_BEFORE_LOADING else self._weigh(terms)
-        return [layer.only(terms) for layer in weights]
-
-    def is_in(self, lang: str) -> Flags:
-        """Which documents are in a language; known once any rows were read."""
-        flags: Flags = self._langs == lang.encode()
-        return flags
+        return (
+            self._all_weights if self._searches > _SEARCHES_BEFORE_LOADING else self._weigh(distinct(terms))
+        )
 
     def _products(self, queries: Sequence[str]) -> list[tuple[csr_matrix, csr_matrix]]:
         """A query is read once in each of the corpus's languages, and meets the documents in that one."""
@@ -101,18 +115,13 @@ class Searcher:
         for lang in self.shelf.languages:
             tokens = analyser_for(lang, self.shelf.analysis).tokenize(queries)
             terms_by_lang[lang] = [query_terms(tokens, layer, self._scheme is None) for layer in self._layers]
-        rows = self.rows(
-            distinct(np.concatenate([own.hash for terms in terms_by_lang.values() for own in terms]))
+        weights = self.weights(
+            np.concatenate([own.hash for terms in terms_by_lang.values() for own in terms])
         )
-        products = []
-        for lang, terms in terms_by_lang.items():
-            own = (
-                rows
-                if len(terms_by_lang) == 1
-                else [r.with_pairs(where(self.is_in(lang).take(r.doc))) for r in rows]
-            )
-            products.append((_query_matrix(terms, own, len(queries)), stacked(own, len(self.shelf))))
-        return products
+        return [
+            (_query_matrix(terms, weights.layers, len(queries)), weights.matrix(lang))
+            for lang, terms in terms_by_lang.items()
+        ]
 
     def top(self, queries: Sequence[str], top: int, threads: int = 1) -> Matches:
         parts = [top_products(left, right, top, threads) for left, right in self._products(queries)]
@@ -122,6 +131,7 @@ class Searcher:
         """Every document's score, and whether it has any of the query's terms."""
         score, matched = np.zeros(len(self.shelf)), np.zeros(len(self.shelf), bool)
         for left, right in self._products([query]):
-            score += right.T @ left.toarray()[0]
-            matched[right[left.indices].indices] = True
+            rows = right[left.indices]
+            score += rows.T @ left.data
+            matched[rows.indices] = True
         return score, matched
