@@ -11,14 +11,14 @@ from pipeline.counting.counts import Frequencies, merge_frequencies
 from pipeline.counting.tally import Layer, Tally, merge_tallies, tally_texts
 from pipeline.errors import NothingToRead, UsageError
 from pipeline.options import Analysis
-from pipeline.ranking.scoring import Scoring
-from pipeline.ranking.sheets import frequencies_of, sheets_of
 from pipeline.reading.catalog import read_sources, size_of
 from pipeline.reading.columns import matching
 from pipeline.reading.documents import Batch, Listing, own_ids, printed_names, unknown_id
 from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
 from pipeline.running.runner import Ref, Runner, kept_result
+from pipeline.scoring.scores import Scoring
+from pipeline.scoring.sheets import frequencies_of, sheets_of
 from pipeline.shelf import Background, Shelf, Stored
 
 _FOLDER_COLUMN = "folder"

@@ -173,7 +173,7 @@ class Corpus:
         _at_least_one(top=top)
         if sum(option is not None for option in (by, background, text)) > 1:
             raise UsageError("give only one of --by, --background and a text")
-        asked = keyword_jobs.Asked(top, scheme, plain, background and os.fspath(background), text)
+        asked = keyword_jobs.Asked(top, scheme, plain, os.fspath(background) if background else None, text)
         rows = (
             keyword_jobs.keywords(self._session, asked)
             if by is None

@@ -68,7 +68,9 @@ class Patterns:
     def __init__(self, patterns: Sequence[Hashes]) -> None:
         sizes = np.array([len(pattern) for pattern in patterns], np.int64)
         values, starts = np.concatenate([np.zeros(0, np.uint64), *patterns]), sizes.cumsum() - sizes
-        self._levels = []
+        self._levels: list[
+            tuple[Hashes, Hashes, Ints]
+        ] = []  # by size: prefixes, whole patterns, their numbers
         alive = where(sizes > 0)
         prefix = values[starts[alive]]
         while len(alive):

@@ -70,7 +70,10 @@ class Session:
         return value
 
     def add_paths(self, paths: Sequence[str]) -> None:
-        for path in {os.path.realpath(path): path for path in paths}.values():
+        first_spelling: dict[str, str] = {}
+        for path in paths:
+            first_spelling.setdefault(os.path.realpath(path), path)
+        for path in first_spelling.values():
             if _is_index(path):
                 self.inputs.append(self.open_index(path))
             else:

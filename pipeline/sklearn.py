@@ -10,8 +10,8 @@ from scipy.sparse import csr_matrix
 from pipeline.arrays import Ints, owners, sizes_of
 from pipeline.corpus import Corpus
 from pipeline.errors import UsageError, require
-from pipeline.ranking.schemes import Sizes, lengths, scheme_named
 from pipeline.reading.wordfiles import SynonymList, WordList, synonym_sets, word_entries
+from pipeline.scoring.schemes import Sizes, lengths, scheme_named
 
 require("sklearn", "sklearn")
 from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402

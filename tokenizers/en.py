@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 
 import Stemmer
 
-from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Reading, Role
+from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Reading, Role, Traits
 from pipeline.analysis.lexicon import Lexicon
+from pipeline.arrays import Flags
 from pipeline.text.chars import Text
 
 from .lists import word_list
@@ -31,6 +32,7 @@ _NOUNS_IN_LY = (
     "ally",
 )
 _ADJECTIVE_ENDINGS = ("ical", "ional", "ous", "able", "ible", "ful", "less", "istic", "ized", "ised", "ural")
+_NOT_PLURAL_ENDINGS = ("ss", "us", "is", "ics", "series", "sales", "sports", "communications")
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _QUANTITY = re.compile(
     r"[\d.,-]+(?:st|nd|rd|th|s|am|pm|[kcm]?m|[km]?g|ml|h|min|-\w{1,3})|\d{4}-\w+"
@@ -67,12 +69,13 @@ def analyse_foreign(form: str) -> Reading:
     else:
         word = word.replace("’", "'")
         if word.endswith("'s") and word not in _STOP:
-            return analyse_foreign(form[:-2])._replace(oddness=2)
+            return analyse_foreign(form[:-2])._replace(oddness=2, grammar=0)
         stem = "-".join(
             _stem(part) if part.isalpha() and len(part) <= _LONGEST_WORD else part for part in word.split("-")
         )
     role = _role(form, word) if len(word) <= _LONGEST_WORD else Role.OTHER
-    return Reading(word if role == Role.STOP else stem, role, 1.0, (), 0, 1.0, int(form.istitle()))
+    is_plural = int(form[-1] == "s" and stem != word and not word.endswith(_NOT_PLURAL_ENDINGS))
+    return Reading(word if role == Role.STOP else stem, role, 1.0, (), is_plural, 1.0, int(form.istitle()))
 
 
 class English(Adapter):
@@ -98,6 +101,11 @@ class English(Adapter):
 
     def analyse(self, form: str) -> Sequence[Reading]:
         return (analyse_foreign(form),)
+
+    def joins(self, left: Traits, right: Traits) -> Flags:
+        """A plural seldom modifies a noun, so what follows one is a verb, unless both are parts of a name."""
+        joined: Flags = (left.grammar == 0) | ((left.role == Role.NAME) & (right.role == Role.NAME))
+        return joined
 
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
         return ((*word.span(), _stem(word[0].lower())) for word in re.finditer(r"\S+", text))

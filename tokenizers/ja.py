@@ -187,7 +187,7 @@ def _with_affixes(cut: Cut, lexicon: Lexicon) -> Cut:
     glued |= suffixed
     glued[1:] |= suffixed[:-1] & is_suffix[1:]
     glued &= touches
-    bounds = run_bounds(np.concatenate(([True], ~glued)))
+    bounds = run_bounds(np.concatenate(([True], ~glued))[: len(grammar)])
     first, size = bounds[:-1], sizes_of(bounds)
     form = cut.form.take(first)
     short, long = where((size > 1) & (size <= _MOST_JOINED)), where(size > _MOST_JOINED)

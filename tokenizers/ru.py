@@ -37,7 +37,8 @@ def _readings(form: str) -> list[ReadingFields]:
     for lemma, role, grammar, prior in senses_of(form):
         key = lemma.replace("ё", "е")
         if role != Role.NAME and role != Role.STOP:
-            role = _ROLE_OF_LEMMA.get(key, role)
+            # A participle with a capital is most likely part of a name: Соединённые Штаты.
+            role = _ROLE_OF_LEMMA.get(key, Role.MODIFIER if is_capital and role == Role.ACTION else role)
         elif grammar & (m.PERSON | m.PLACE) == m.GIVEN_NAME:
             role = Role.PREFIX
         oddness = is_capital + (shape > CAPITAL) + (not grammar & m.SINGULAR)
@@ -94,7 +95,7 @@ class Russian(Adapter):
         if compound := _LATIN_COMPOUND(form):
             return [(compound[1].lower() + own[0], *own[1:]) for own in _readings(compound[2])]
         reading = analyse_foreign(form)
-        return (reading._replace(grammar=LATIN) if reading.role > Role.OTHER else reading,)
+        return (reading._replace(grammar=LATIN if reading.role > Role.OTHER else 0),)
 
     def fit(self, before: Traits, reading: Traits, after: Traits) -> Floats:
         own, left, right = reading.grammar, before.grammar, after.grammar

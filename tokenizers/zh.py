@@ -201,7 +201,9 @@ class Chinese(Adapter):
             if form in "·•‧":  # between the parts of a foreign name
                 return (Reading("·", Role.LINK),)
             return (
-                analyse_foreign(form)._replace(rarity=_SYMBOL_RARITY if len(form) < 3 else _FOREIGN_RARITY),
+                analyse_foreign(form)._replace(
+                    grammar=0, rarity=_SYMBOL_RARITY if len(form) < 3 else _FOREIGN_RARITY
+                ),
             )
         tagged = rjieba.tag(form, False)
         tag = tagged[0][1] if len(tagged) == 1 else ""

@@ -47,4 +47,5 @@ def _sightings(lexicon: Lexicon, form: Ints, doc: Ints, asked_doc: Ints, asked_w
     pairs, place = numbered((seen >> 32 << 32).repeat(counts).take(kept) | word.take(kept))
     # Float32 priors add up exactly in float64, so the order of the form ids cannot matter.
     total = np.bincount(place, lexicon.prior[reading.take(kept)])
-    return total.take(pairs.searchsorted(asked_doc.astype(np.int64) << 32 | asked_word))
+    sightings: Floats = total.take(pairs.searchsorted(asked_doc.astype(np.int64) << 32 | asked_word))
+    return sightings

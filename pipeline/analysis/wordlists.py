@@ -60,7 +60,9 @@ class WordLists:
             return np.zeros(0, np.int64)
         starts, sizes, _ = self._compounds.find_apart(literal_hashes(folded))
         edges = distinct(np.concatenate((starts, starts + sizes)))
-        return edges[(edges > 0) & (np.maximum(folded.classes[edges - 1], folded.classes[edges]) >= HAN)]
+        return edges.compress(
+            (edges > 0) & (np.maximum(folded.classes[edges - 1], folded.classes[edges]) >= HAN)
+        )
 
     def apply(self, tokens: Tokens) -> Tokens:
         """Make each match one token. The words of a longer term stay as its sub-words."""

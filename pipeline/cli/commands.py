@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pipeline.corpus import Corpus
     from pipeline.results import Results
 
+_CLOSED_PIPE = 141  # what a shell reports for a process that SIGPIPE ended
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
@@ -100,7 +101,12 @@ def _corpus(sources: tuple[str, ...], options: dict[str, Any]) -> Iterator["Corp
 def _print(results: "Results[Any]", format: str | None) -> None:
     from pipeline.writing.formats import WRITERS
 
-    WRITERS[format or ("table" if sys.stdout.isatty() else "jsonl")](results, sys.stdout.buffer)
+    # Buffered even under PYTHONUNBUFFERED, where a raw write to a full pipe could be cut short.
+    try:
+        with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
+            WRITERS[format or ("table" if stdout.isatty() else "jsonl")](results, stdout)
+    except BrokenPipeError:
+        sys.exit(_CLOSED_PIPE)
 
 
 def _answer(

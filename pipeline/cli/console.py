@@ -2,7 +2,6 @@
 
 import gc
 import io
-import os
 import sys
 from collections.abc import Iterable
 
@@ -13,8 +12,6 @@ from pipeline.errors import NothingToRead, PipelineError, UsageError, cause
 from pipeline.reporting import Reporter, T
 from pipeline.running.tuning import tune_process
 from pipeline.writing.escaping import one_line, without_passwords
-
-_CLOSED_PIPE = 141  # what a shell reports for a process that SIGPIPE ended
 
 
 def say(message: str) -> None:
@@ -31,7 +28,7 @@ class Console(Reporter):
     def track(self, steps: Iterable[T], total: int, label: str) -> Iterable[T]:
         # A bar would break up results that are going to the same terminal.
         if (
-            total < 2
+            total < 4
             or not sys.stderr.isatty()
             or (label in ("scoring", "comparing") and sys.stdout.isatty())
         ):
@@ -44,7 +41,6 @@ class Console(Reporter):
             label,
             total,
             leave=False,
-            delay=0.5,
             bar_format="{desc} {percentage:3.0f}% {bar} {remaining}",
         )
 
@@ -62,7 +58,6 @@ def run(arguments: list[str]) -> int:
         sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         commands.main(arguments, "tfidf", standalone_mode=False, obj=console)
-        sys.stdout.flush()
     except (click.UsageError, UsageError) as error:
         say(error.format_message() if isinstance(error, click.UsageError) else str(error))
         return 2
@@ -72,9 +67,6 @@ def run(arguments: list[str]) -> int:
         if not console.problems:
             say(str(error))
         return 1
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _CLOSED_PIPE
     except (PipelineError, OSError, MemoryError) as error:
         say("there is not enough memory for this job" if isinstance(error, MemoryError) else cause(error))
         return 1

@@ -1,1 +1,1 @@
-"""From tokens to counts, and from counts to weights."""
+"""From tokens to counts."""

@@ -14,11 +14,11 @@ from pipeline.ranking.groups import story_groups
 from pipeline.ranking.marking import marks_in, snippet_of
 from pipeline.ranking.nearest import Matches
 from pipeline.ranking.queries import parse_query
-from pipeline.ranking.schemes import scheme_named
 from pipeline.ranking.search import Searcher
 from pipeline.ranking.similar import MEASURES, Vectors
 from pipeline.results import Finish
 from pipeline.rows import GroupRow, Hit, Neighbour, SearchRow, SimilarRow
+from pipeline.scoring.schemes import scheme_named
 from pipeline.session import Session
 from pipeline.shelf import Shelf, Stored
 

@@ -12,12 +12,12 @@ from pipeline.ranking import explaining
 from pipeline.ranking.contrast import group_keywords
 from pipeline.ranking.keywords import keyword_rows
 from pipeline.ranking.listing import token_rows
-from pipeline.ranking.schemes import scheme_named
-from pipeline.ranking.scoring import Scoring
-from pipeline.ranking.sheets import frequencies_of, sheets_of
 from pipeline.results import Finish
 from pipeline.rows import KeywordsRow
 from pipeline.running.runner import Ref
+from pipeline.scoring.schemes import scheme_named
+from pipeline.scoring.scores import Scoring
+from pipeline.scoring.sheets import frequencies_of, sheets_of
 from pipeline.session import Session
 
 NEW_TEXT_ID = "text"

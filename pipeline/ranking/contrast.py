@@ -10,12 +10,12 @@ from pipeline.collection import Collection, Weighing
 from pipeline.counting.counts import Frequencies
 from pipeline.hashes import chain, hash_numbers
 from pipeline.options import Analysis
-from pipeline.ranking.keywords import apart
-from pipeline.ranking.scoring import Scores, Scoring
-from pipeline.ranking.sheets import Sheet
+from pipeline.ranking.keywords import Candidate, apart
 from pipeline.ranking.spelling import spell
 from pipeline.rows import Keyword
 from pipeline.running.runner import kept_result
+from pipeline.scoring.scores import Scores, Scoring
+from pipeline.scoring.sheets import Sheet
 
 # Weights are summed as integers, so that the order of batches cannot change a sum.
 _UNIT = 1 << 24
@@ -112,7 +112,7 @@ def _examples(
 
 def _chosen(candidates: list[tuple[_Example, float]], top: int) -> list[Keyword]:
     letters: defaultdict[int, str] = defaultdict(lambda: chr(len(letters) % 0x110000))
-    spans, words = [], []
+    spans, words = list[Candidate](), list[str]()
     for number, (example, _) in enumerate(candidates):
         spans.append((number, len(words), len(words) + len(example.words), 1))
         words += [letters[word] for word in example.words]

@@ -12,10 +12,10 @@ from pipeline.counting.counts import Frequencies
 from pipeline.hashes import Patterns, hash_keys, hash_runs
 from pipeline.options import Analysis
 from pipeline.ranking.keywords import best_pairs
-from pipeline.ranking.scoring import Scores, Scoring
-from pipeline.ranking.sheets import Sheet
 from pipeline.ranking.spelling import spell
 from pipeline.rows import ExplainRow
+from pipeline.scoring.scores import Scores, Scoring
+from pipeline.scoring.sheets import Sheet
 
 # A term, and whether it was found as a mere run of tokens and not as a counted word or phrase.
 Meaning = tuple[int, bool]
@@ -25,7 +25,7 @@ class _Found(NamedTuple):
     """One meaning of an asked term. By document: its count, and its pair or -1."""
 
     meaning: Meaning
-    count: Ints
+    counts: Ints
     pair: Ints
 
 
@@ -65,7 +65,7 @@ def meaning_frequencies(sheets: list[Sheet], terms: Sequence[str], analysis: Ana
     df = Counter[Meaning]()
     for sheet in sheets:
         every = (found for term in terms for tier in _meanings(sheet, term, analysis) for found in tier)
-        df.update({found.meaning: int(np.count_nonzero(found.count)) for found in every})
+        df.update({found.meaning: int(np.count_nonzero(found.counts)) for found in every})
     return df
 
 
@@ -124,7 +124,7 @@ def term_rows(
                 filter(None, tiers)
             )
             count, pair = (
-                np.stack([found.count for found in known]),
+                np.stack([found.counts for found in known]),
                 np.stack([found.pair for found in known]),
             )
             chosen = (count > 0).argmax(axis=0)

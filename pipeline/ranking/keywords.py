@@ -7,10 +7,10 @@ import numpy as np
 
 from pipeline.arrays import Floats, Ints, best_per_row, bounds_of, where
 from pipeline.counting.counts import Frequencies
-from pipeline.ranking.scoring import Scores, Scoring
-from pipeline.ranking.sheets import Sheet
 from pipeline.ranking.spelling import spell
 from pipeline.rows import Keyword, KeywordsRow
+from pipeline.scoring.scores import Scores, Scoring
+from pipeline.scoring.sheets import Sheet
 from pipeline.text.chars import string_of
 
 _SHORTLIST_FACTOR = 2

@@ -12,9 +12,9 @@ from pipeline.counting.counts import Counts
 from pipeline.counting.tally import Layer, Tally, merge_tallies, tally_of
 from pipeline.options import Analysis
 from pipeline.ranking.nearest import stacked
-from pipeline.ranking.schemes import scheme_named
-from pipeline.ranking.weights import heaviest, sizes_in, weighed
 from pipeline.reading.documents import Batch
+from pipeline.scoring.schemes import scheme_named
+from pipeline.scoring.weights import heaviest, sizes_in, weighed
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Matrix:
 
 
 def _words_and_keys(batch: Batch, analysis: Analysis) -> tuple[Tally, dict[int, str]]:
-    found, keys = list(shares(batch.texts, batch.langs, analysis)), {}
+    found, keys = list(shares(batch.texts, batch.langs, analysis)), dict[int, str]()
     for tokens in (share.tokens for share in found):
         words = distinct(np.concatenate((tokens.word, tokens.part_word)))
         keys.update(

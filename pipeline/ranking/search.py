@@ -24,8 +24,8 @@ from pipeline.counting.counts import Counts
 from pipeline.counting.tally import Layer
 from pipeline.ranking.nearest import Matches, joined, stacked, top_products
 from pipeline.ranking.queries import Terms, query_terms
-from pipeline.ranking.schemes import Scheme, bm25
-from pipeline.ranking.weights import sizes_in, weighed
+from pipeline.scoring.schemes import Scheme, bm25
+from pipeline.scoring.weights import sizes_in, weighed
 from pipeline.shelf import Shelf
 
 # After this many searches, reading all the counts once is cheaper than picking terms again.
@@ -125,7 +125,16 @@ class Searcher:
 
     def top(self, queries: Sequence[str], top: int, threads: int = 1) -> Matches:
         parts = [top_products(left, right, top, threads) for left, right in self._products(queries)]
-        return parts[0] if len(parts) == 1 else joined(parts).best(top)
+        found = parts[0] if len(parts) == 1 else joined(parts).best(top)
+        if not self._scheme or self._scheme.idf(np.array([len(self.shelf)]), len(self.shelf))[0] > 0:
+            return found
+        # This scheme can score a match at zero, which a sparse product cannot tell from no match.
+        is_full = np.bincount(found.row[found.score > 0], minlength=len(queries)) == top
+        parts = [found.where(where(is_full[found.row]))]
+        for row in where(~is_full):
+            score, matched = self.scores(queries[row])
+            parts.append(Matches(np.full(matched.sum(), row), where(matched), score[matched]).best(top))
+        return joined(parts).best(top)
 
     def scores(self, query: str) -> tuple[Floats, Flags]:
         """Every document's score, and whether it has any of the query's terms."""

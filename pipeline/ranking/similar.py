@@ -9,10 +9,10 @@ from pipeline.arrays import Floats, Ints, distinct, locate, look_up, where
 from pipeline.counting.counts import Counts, Frequencies
 from pipeline.counting.tally import Layer, Tally, tally_texts
 from pipeline.ranking.nearest import CELLS_AT_ONCE, Matches, joined, stacked, top_products
-from pipeline.ranking.schemes import Scheme, lengths, scheme_named
-from pipeline.ranking.sheets import sheets_of
 from pipeline.ranking.spelling import spell
-from pipeline.ranking.weights import heaviest, sizes_in, weighed
+from pipeline.scoring.schemes import Scheme, lengths, scheme_named
+from pipeline.scoring.sheets import sheets_of
+from pipeline.scoring.weights import heaviest, sizes_in, weighed
 from pipeline.shelf import Shelf
 
 MEASURES = ("cosine", "overlap")
@@ -64,9 +64,11 @@ class Vectors:
                 weights = _telling(weights, df, layer, len(self._shelf))
                 weights.count[:] *= _GRAM_SHARE if layer == Layer.GRAMS else 1
             layers.append(heaviest(weights, self._max_terms))
-        length = lengths(
-            *(np.concatenate([getattr(w, name) for w in layers]) for name in ("doc", "count")), documents
+        doc, weight = (
+            np.concatenate([own.doc for own in layers]),
+            np.concatenate([own.count for own in layers]),
         )
+        length = lengths(doc, weight, documents)
         for weights in layers:
             np.divide(weights.count, length.astype(self._dtype).take(weights.doc), out=weights.count)
         return layers

@@ -5,7 +5,7 @@ from itertools import pairwise
 from pipeline.analysis.analyser import analyser_for
 from pipeline.arrays import Ints, bounds_of, spread
 from pipeline.options import Analysis
-from pipeline.ranking.sheets import Sheet
+from pipeline.scoring.sheets import Sheet
 
 
 def spell(sheet: Sheet, pairs: Ints, analysis: Analysis) -> list[str]:
@@ -25,9 +25,9 @@ def spell(sheet: Sheet, pairs: Ints, analysis: Analysis) -> list[str]:
         list(map(sheet.keys.__getitem__, sheet.word.take(spread(token, size)).tolist())),
         analyser.adapter.respell,
     )
-    spans = pairwise(bounds_of(size).tolist())
+    runs = pairwise(bounds_of(size).tolist())
     for at, ((low, high), opens) in enumerate(
-        zip(spans, sheet.opens_sentence.take(token).tolist(), strict=True)
+        zip(runs, sheet.opens_sentence.take(token).tolist(), strict=True)
     ):
         if high - low == 1 and keys[low] in analyser.shown:
             written[at] = analyser.shown[keys[low]]

@@ -46,8 +46,13 @@ def undecodable(error: UnicodeError) -> str:
     return f"it is not valid {getattr(error, 'encoding', 'text')} throughout; name the right encoding with --encoding"
 
 
+class _Borrowed(io.TextIOWrapper):
+    def close(self) -> None:
+        """Whoever opened the stream closes it."""
+
+
 def opened_as_text(stream: IO[bytes], given: str | None) -> IO[str]:
-    text = io.TextIOWrapper(stream, encoding_of(stream, given))
+    text = _Borrowed(stream, encoding_of(stream, given))
     if text.read(1) != "\ufeff":
         text.seek(0)
     return text

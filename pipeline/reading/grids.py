@@ -105,7 +105,11 @@ def _dialect(lines: list[str], intake: Intake, preferred: str) -> dict[str, Any]
         return bool(header), width > 1, widths[width] / max(len(rows), 1)
 
     dialects = [
-        {"delimiter": delimiter, "strict": True, "skipinitialspace": delimiter != "\t"}
+        {
+            "delimiter": delimiter,
+            "strict": True,
+            "skipinitialspace": any(f'{delimiter} "' in line for line in lines),
+        }
         for delimiter in dict.fromkeys(preferred + ",;\t|")
     ]
     # Many programs write tab-separated text with no quoting at all.

@@ -13,7 +13,7 @@ from pipeline.arrays import Hashes, locate
 from pipeline.options import Intake
 from pipeline.reading import records
 from pipeline.reading.columns import Columns
-from pipeline.reading.decoding import encoding_of
+from pipeline.reading.decoding import encoding_of, opened_as_text
 from pipeline.reading.documents import LineHashes
 from pipeline.reading.formats import Item, guarded, read_file
 from pipeline.reading.limits import DOCUMENT_BYTES, Unreadable
@@ -87,7 +87,7 @@ def split(part: Part, size: int, intake: Intake) -> list[Part]:
             encoding = encoding_of(file, intake.encoding).removesuffix("-sig")
             if not "a\n".encode(encoding).endswith(b"a\n"):
                 return [part]
-            text = io.TextIOWrapper(file, encoding)
+            text = opened_as_text(file, encoding)
             head = records.head_of(records.line_records(records.lines_of(text), part.file))
             if not (columns := records.columns_of(head, intake)):
                 return [part]

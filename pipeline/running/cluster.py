@@ -85,7 +85,11 @@ class ClusterRunner(Runner):
             raise PipelineError(
                 f"the Dask cluster had no worker for {_WORKER_WAIT_SECONDS} seconds"
             ) from None
-        self.workers = sum(self._client.nthreads().values())
+        self._threads = int(sum(self._client.nthreads().values()))
+
+    @property
+    def workers(self) -> int:
+        return self._threads
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:

@@ -53,7 +53,7 @@ class LocalRunner(Runner):
         self._pool: Executor | None = None
         self._finalizer = weakref.finalize(self, _release, os.getpid(), self._resources)
 
-    @cached_property
+    @property
     def workers(self) -> int:
         return self._jobs or usable_cores()
 

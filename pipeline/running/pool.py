@@ -5,11 +5,13 @@ import signal
 import threading
 import time
 from concurrent.futures import Executor
+from functools import cache
 
 from pipeline.running.scratch import remove_folder
 from pipeline.running.tuning import tune_process
 
 
+@cache
 def usable_cores() -> int:
     """The cores that this process may use, within a container's quota."""
     from loky import cpu_count

@@ -14,7 +14,10 @@ _FAN_IN = 6
 class Runner(ABC):
     """Runs pure functions over jobs, and gives the results in the jobs' order."""
 
-    workers: int
+    @property
+    @abstractmethod
+    def workers(self) -> int:
+        """How many functions can run at once."""
 
     @abstractmethod
     def map(self, function: Callable[..., T], jobs: Iterable[Job]) -> Iterator[T]: ...

@@ -28,7 +28,7 @@ class Changes:
     by_source: dict[int, list[Record]]
     next_slot: int
     summary: IndexSummary = field(
-        default_factory=lambda: {"added": 0, "changed": 0, "removed": 0, "unchanged": 0}
+        default_factory=lambda: IndexSummary(added=0, changed=0, removed=0, unchanged=0)
     )
     freed: list[int] = field(default_factory=list)  # slots whose documents are gone
 
@@ -65,7 +65,7 @@ class Changes:
         for record in old.values():
             (gone if under(record[2], untouched) is None else kept).append(record)
         differing = [at for at, record in enumerate(before) if record is None or record[4] != digests[at]]
-        changed = [record for at in differing if (record := before[at])]
+        changed = [own for at in differing if (own := before[at])]
         # A text that only moved, as rows do when one is inserted above them, keeps its slot and counts.
         spare = defaultdict(list)
         for record in gone + changed:

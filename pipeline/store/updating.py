@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 from itertools import chain, groupby, islice
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
@@ -78,7 +79,9 @@ class _Update:
     def _recall(self, source: Source) -> Recall:
         """A source is read as it was last time, unless the user says otherwise."""
         for number, stored in self._database.rows("SELECT id, intake FROM sources WHERE key = ?", source.key):
-            own = {name: tuple(v) if isinstance(v, list) else v for name, v in json.loads(stored).items()}
+            own: dict[str, Any] = {
+                name: tuple(v) if isinstance(v, list) else v for name, v in json.loads(stored).items()
+            }
             given = {name: value for name, value in dataclasses.asdict(source.intake).items() if value}
             if own | given != own:
                 forget(self._database, number)
@@ -126,7 +129,9 @@ class _Update:
             twins = self._database.by_slot(
                 "texts", "text, columns", [slot_of_digest[own] for own in copies.values()]
             )
-            rows = chain(rows, ((slot, *twin) for slot, twin in zip(copies, twins, strict=True)))
+            rows = chain(
+                rows, ((slot, text, columns) for slot, (text, columns) in zip(copies, twins, strict=True))
+            )
         while chunk := list(islice(rows, 1000)):
             self._database.for_each("INSERT INTO texts VALUES (?, ?, ?)", chunk)
             self._sizes.update((slot, text_size(text)) for slot, text, _ in chunk)
@@ -185,7 +190,7 @@ class _Update:
             for own in runs
         )
         results = self._reporter.track(runner.map(segments.analyse_segment, jobs), len(runs), "counting")
-        unsupported = {}
+        unsupported: dict[str, str] = {}
         for own, (packed, languages) in zip(runs, results, strict=True):
             segments.write_segment(database, slots[own], int(sizes[own].sum()), packed)
             names = database.by_slot("documents", "name", slots[own][list(languages)].tolist())

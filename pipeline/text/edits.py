@@ -28,7 +28,7 @@ class Edits:
     def apply(self, text: Text) -> Text:
         if not self._edits:
             return text
-        pieces, done = [], 0
+        pieces, done = list[str](), 0
         for start, end, replacement in self._edits:
             pieces += (text.string[done:start], replacement)
             done = end
@@ -47,4 +47,5 @@ class Edits:
     def _back(self, chars: Ints, when_inside: Ints) -> Ints:
         edit = self._new_start.searchsorted(chars, "right") - 1
         after = chars - self._new_end[edit]
-        return np.where(after < 0, when_inside[edit], self._old_end[edit] + after)
+        original: Ints = np.where(after < 0, when_inside[edit], self._old_end[edit] + after)
+        return original

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from pipeline.ranking.scoring import FACTORS
+from pipeline.scoring.scores import FACTORS
 
 Cells = tuple[Any, ...]
 

@@ -22,7 +22,7 @@ def shown(value: Any) -> str:
 
 
 def _highlighted(hit: Any, colour: bool) -> str:
-    snippet, pieces, done = hit["snippet"], [], 0
+    snippet, pieces, done = hit["snippet"], list[str](), 0
     before, after = (_BOLD, _PLAIN) if colour else ("[", "]")
     for start, end in hit["highlights"]:
         pieces += (one_line(snippet[done:start]), before, one_line(snippet[start:end]), after)

@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.arrays import Ints, best_per_row, owners
 from pipeline.counting.counts import Counts
 from pipeline.counting.tally import Layer
-from pipeline.ranking.schemes import Scheme, Sizes, lengths
+from pipeline.scoring.schemes import Scheme, Sizes, lengths
 
 _PAIRS_AT_ONCE = 1 << 16  # temporaries of this size stay in the processor's cache
 

@@ -9,8 +9,8 @@ from pipeline.analysis.analyser import adapter_for
 from pipeline.arrays import Floats, Ints, where
 from pipeline.counting.counts import Frequencies
 from pipeline.options import Analysis
-from pipeline.ranking.schemes import Sizes, lengths, salience, scheme_named
-from pipeline.ranking.sheets import Sheet
+from pipeline.scoring.schemes import Sizes, lengths, salience, scheme_named
+from pipeline.scoring.sheets import Sheet
 
 FACTORS = ("kind", "size", "whole", "early", "rarity", "recurrence")
 

@@ -1,0 +1,1 @@
+"""From counts to weights: the schemes, and the keyword scorer."""

@@ -1,0 +1,98 @@
+"""Array steps against plain-Python models."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipeline.analysis.contract import Reading, Role
+from pipeline.analysis.lexicon import Lexicon
+from pipeline.arrays import best_per_row
+from pipeline.counting.counts import Counts, Frequencies, merge_counts, merge_frequencies
+from pipeline.hashes import Patterns, hash_numbers
+from pipeline.store.blocks import pack_counts, unpack_counts
+from pipeline.text.chars import Text
+
+seeds = st.integers(0, 2**32 - 1)
+short_lists = st.lists(st.integers(0, 2), max_size=20)
+tables = st.dictionaries(
+    st.tuples(st.integers(0, 2**64 - 1) | st.integers(0, 3), st.integers(0, 70_000)),
+    st.integers(1, 70_000),
+    max_size=20,
+)
+
+
+@given(seeds, st.sampled_from([0, 20, 900]), st.integers(1, 12))
+def test_best_per_row(seed, size, limit):
+    chance = np.random.default_rng(seed)
+    row, tie = chance.integers(0, 9, size) * 2, chance.permutation(size)
+    score = chance.integers(-3, 9, size) * (1 + chance.integers(0, 2, size) * 1e-12)
+    ranked = sorted(range(size), key=lambda at: (row[at], -score[at], tie[at]))
+    wanted = [at for own in range(18) for at in [at for at in ranked if row[at] == own][:limit]]
+    assert best_per_row(row, score, tie, limit).tolist() == wanted
+
+
+@given(st.lists(short_lists.map(lambda own: own[:3]), max_size=4), short_lists)
+def test_patterns(patterns, values):
+    def hashed(numbers):
+        return hash_numbers(np.array(numbers, np.int64))
+
+    wanted = {
+        (at, len(own), patterns.index(own))
+        for own in patterns
+        for at in range(len(values))
+        if own and values[at : at + len(own)] == own
+    }
+    assert set(zip(*Patterns(list(map(hashed, patterns))).find(hashed(values)), strict=True)) == wanted
+
+
+def counts_of(table):
+    pairs = sorted(table)
+    return Counts.of_sorted(
+        np.array([t for t, _ in pairs], np.uint64),
+        np.array([d for _, d in pairs], np.int32),
+        np.array([table[p] for p in pairs], np.int32),
+    )
+
+
+def table_of(counts):
+    return dict(
+        zip(
+            zip(counts.terms.repeat(counts.df).tolist(), counts.doc.tolist(), strict=True),
+            counts.count.tolist(),
+            strict=True,
+        )
+    )
+
+
+@given(tables, tables)
+def test_merging(first, second):
+    second = {(term, doc + 100_000): count for (term, doc), count in second.items()}
+    parts = [counts_of(first), counts_of(second)]
+    assert table_of(merge_counts(parts)) == first | second
+    merged = merge_frequencies(*(Frequencies(part.terms, part.df) for part in parts))
+    assert dict(zip(merged.terms.tolist(), merged.df.tolist(), strict=True)) == Counter(
+        term for term, _ in first | second
+    )
+
+
+@given(tables)
+def test_blocks_round_trip(table):
+    assert {
+        pair: count
+        for _, block in pack_counts(counts_of(table))
+        for pair, count in table_of(unpack_counts(block)).items()
+    } == table
+
+
+@given(st.lists(st.text("abc", min_size=1, max_size=12), min_size=1, max_size=5))
+def test_forms_keep_their_ids_when_hashes_share_slots(texts):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pipeline.analysis.lexicon._RECENT_BITS", 2)
+        lexicon = Lexicon(lambda form: [Reading(form, Role.NOUN)])
+        for text in texts:
+            start = np.arange(len(text))
+            ids = lexicon.span_ids(Text(text), start, np.minimum(start + 2, len(text)))
+            assert [lexicon.forms[own] for own in ids] == [text[at : at + 2] for at in start]

@@ -1,0 +1,285 @@
+import os
+import random
+import resource
+import shutil
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from conftest import command, environment, rows, run, terms, write_jsonl
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import MIXED, TEXTS, many
+
+from pipeline import Corpus, PipelineError, PipelineWarning, UsageError
+from pipeline.counting.tally import Layer
+from pipeline.hashes import hash_keys
+from pipeline.store.index import Index
+
+FIXTURE = Path(__file__).with_name("fixtures") / "format-1.idx"
+QUERIES = ["神经网络 台风", "半導体", "нейронная сеть банк", "solar manuscript"]
+
+
+def answers(*sources, **options):
+    with Corpus(*sources, **options) as corpus:
+        return [
+            [corpus.document(name) for name in corpus.ids],
+            *(list(corpus.search(QUERIES, scheme=scheme)) for scheme in (None, "sklearn")),
+            *map(
+                list, (corpus.keywords(), corpus.similar(), corpus.keywords(text=MIXED["zh0"] + MIXED["zh1"]))
+            ),
+        ]
+
+
+def summary(added=0, changed=0, removed=0, unchanged=0):
+    return {"added": added, "changed": changed, "removed": removed, "unchanged": unchanged}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "docs").mkdir()
+    for name, text in MIXED.items():
+        (tmp_path / "docs" / f"{name}.txt").write_text(text, "utf-8")
+    return tmp_path / "docs"
+
+
+@pytest.fixture
+def index(folder):
+    assert Corpus(folder).index(folder.parent / "a.idx") == summary(added=16)
+    return folder.parent / "a.idx"
+
+
+def test_every_command_gives_what_the_files_gave(folder, index):
+    calls = [
+        ["keywords", "--by", "folder"],
+        ["explain", "--term", "台风", "--scheme", "harman"],
+        ["tokens"],
+        ["groups", "--threshold", "0.02"],
+    ]
+    calls += [
+        ["search", "--query", '"台风" -暴雨'],
+        ["similar", "--to", "ru0.txt"],
+        ["similar", "--scheme", "bm25", "--max-terms", "5"],
+    ]
+    wanted = [rows(*call, folder) for call in calls]
+    shutil.rmtree(folder)
+    assert [rows(*call, index) for call in calls] == wanted
+    assert [path.name for path in index.parent.iterdir()] == ["a.idx"]
+
+
+lines = st.lists(
+    st.tuples(st.sampled_from([None, *"abcde"]), st.sampled_from([*TEXTS["zh"], *TEXTS["ru"][:2], ""])),
+    min_size=1,
+    max_size=7,
+)
+states = st.dictionaries(
+    st.sampled_from(["a.jsonl", "b.jsonl", "c/d.jsonl", "c.txt", "e.txt"]), lines, min_size=1
+)
+
+
+@given(st.lists(st.tuples(st.sampled_from("xy"), states), min_size=2, max_size=5), st.booleans())
+@settings(max_examples=25)
+def test_any_updates_equal_a_fresh_build(tmp_path_factory, steps, split):
+    root, sources = tmp_path_factory.mktemp("updates"), {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pipeline.store.segments._MOST_SMALL_SEGMENTS", 2)
+        patch.setattr("pipeline.reading.catalog.LARGEST_BATCH", 60 if split else 1 << 20)
+        for name, files in steps:
+            source = sources.setdefault(name, root / name)
+            (source / "c").mkdir(parents=True, exist_ok=True)
+            for path in [
+                path for path in source.rglob("*.*") if path.relative_to(source).as_posix() not in files
+            ]:
+                path.unlink()
+            for file, own in files.items():
+                records = "".join(f'{{"id": "{given or ""}", "text": "{text}"}}\n' for given, text in own)
+                content = (own[0][1] if file.endswith("txt") else records).encode()
+                if not (source / file).exists() or (source / file).read_bytes() != content:
+                    (source / file).write_bytes(content)
+            time.sleep(0.03)  # long enough for the files' times to be trusted
+            Corpus(source).index(root / "a.idx")
+    assert answers(root / "a.idx") == answers(*sources.values())
+
+
+def test_only_changes_are_counted_and_analysed(folder, index, monkeypatch):
+    (folder / "zh0.txt").write_text("新的内容", "utf-8")
+    (folder / "new.txt").write_text("new words")
+    (folder / "ru1.txt").unlink()
+    (folder / "en0.txt").touch()
+    analysed = []
+    monkeypatch.setattr("pipeline.store.segments.unpack_text", lambda packed: analysed.append(packed) or b"x")
+    assert Corpus(folder).index(index) == summary(added=1, changed=1, removed=1, unchanged=14)
+    assert len(analysed) == 2
+
+
+def test_a_source_or_file_that_fails_removes_nothing(folder, index):
+    (folder / "ru0.txt").write_bytes(TEXTS["ru"][0].encode() * 3 + b"\xff" + TEXTS["ru"][0].encode())
+    before = answers(index)
+    for spoil in (lambda: None, lambda: [path.unlink() for path in folder.iterdir()], folder.rmdir):
+        spoil()
+        done = run("index", folder, "-o", index)
+        assert (done.returncode, b'"removed":0' in done.stdout) == (1, True)
+    assert answers(index) == before
+
+
+def test_remove(folder, index):
+    assert rows("index", "-o", index, "--remove", "zh3.txt") == [summary(removed=1, unchanged=15)]
+    assert Corpus.open(index).search("熊猫")[0]["hits"] == []
+    assert "no document has the id 'zh3.txt'" in run("index", "-o", index, "--remove", "zh3.txt").stderr
+    assert Corpus(folder).index(index) == summary(added=1, unchanged=15)
+
+
+def test_streams_add_and_named_texts_update(tmp_path):
+    for text in ("cat", "dog", "dog"):
+        rows("index", "-", "-o", tmp_path / "a.idx", stdin=text.encode())
+    Corpus.from_texts({"x": "elk", "y": "fox"}, "notes").index(tmp_path / "a.idx")
+    assert Corpus.from_texts({"x": "gnu"}, "notes").index(tmp_path / "a.idx") == summary(
+        changed=1, removed=1, unchanged=2
+    )
+
+
+def test_background_uses_the_indexs_frequencies(tmp_path):
+    Corpus.from_texts(["market report"] * 9 + ["weather"]).index(tmp_path / "a.idx")
+    before = (tmp_path / "a.idx").read_bytes()
+    [row] = Corpus.from_texts(["market, market, zebra"]).keywords(
+        background=tmp_path / "a.idx", scheme="ratio", plain=True
+    )
+    assert {own["term"]: own["score"] for own in row["keywords"]} == pytest.approx(
+        {"zebra": 10 / 3, "market": 2 / 3 * 10 / 9}
+    )
+    assert (tmp_path / "a.idx").read_bytes() == before
+
+
+def test_options_are_recorded_and_conflicts_name_the_fix(tmp_path):
+    (tmp_path / "a.csv").write_text("title,body\nA cat,A big dog\n")
+    Corpus(tmp_path / "a.csv", lang="en", synonyms=["feline, cat"], text_column="title").index(
+        tmp_path / "a.idx"
+    )
+    (tmp_path / "a.csv").write_text("title,body\nA cat,A big dog\nMore cats,A fox\n")
+    assert Corpus(tmp_path / "a.csv").index(tmp_path / "a.idx") == summary(added=1, unchanged=1)
+    assert [terms(row) for row in Corpus(tmp_path / "a.idx").keywords()] == [["feline"]] * 2
+    with pytest.raises(UsageError, match="built with --lang en: leave out --lang, or build a new index"):
+        Corpus(tmp_path / "a.idx", lang="zh")
+    with pytest.raises(UsageError, match="built with no --terms"):
+        Corpus(tmp_path / "a.csv", terms=["big dog"]).index(tmp_path / "a.idx")
+
+
+def test_text_is_analysed_again_after_an_analyser_changes(folder, index):
+    with closing(sqlite3.connect(index)) as database, database:
+        database.execute("""UPDATE settings SET value = '{"zh": "older"}' WHERE name = 'analysers'""")
+        database.execute("DELETE FROM postings")
+    with pytest.warns(PipelineWarning, match="analysed again"):
+        assert answers(index) == answers(folder)
+    assert rows("index", "-o", index) == [summary(unchanged=16)]
+    assert not Index(str(index)).database.is_stale and answers(index) == answers(folder)
+
+
+@pytest.mark.filterwarnings("ignore:.*analysed again")
+def test_an_index_of_format_1_opens_whole(tmp_path):
+    copy = shutil.copy(FIXTURE, tmp_path)
+    stored = Index(copy).tally([Layer.WORDS], hash_keys(["кот"])).layers[Layer.WORDS]
+    assert (stored.doc.tolist(), stored.count.tolist()) == ([0], [2])
+    assert Corpus.open(copy).document("b") == {
+        "id": "b",
+        "lang": "zh",
+        "text": "电池很贵。",
+        "columns": {"topic": "energy"},
+    }
+    assert Corpus.from_texts({"d": "кошка"}).index(copy) == summary(added=1, unchanged=3)
+    assert [hit["id"] for hit in Corpus.open(copy).search("коты")[0]["hits"]] == ["a", "d"]
+
+
+def test_a_truncated_foreign_or_newer_file_is_refused_untouched(folder, index):
+    whole = index.read_bytes()
+    with closing(sqlite3.connect(index.with_name("other"))) as database:
+        database.execute("CREATE TABLE t (x)")
+    damaged = {
+        "truncated": whole[:-1],
+        "not an index": index.with_name("other").read_bytes(),
+        "newer": whole[:63] + b"\x09" + whole[64:],
+    }
+    for cause, content in [*damaged.items(), ("not an index", b"notes"), ("truncated", whole[:50])]:
+        index.write_bytes(content)
+        for call in (["search", index, "--query", "x"], ["index", folder, "-o", index]):
+            done = run(*call)
+            assert (done.returncode, f"{index}: " in done.stderr, cause in done.stderr) == (1, True, True), (
+                done.stderr
+            )
+        assert index.read_bytes() == content
+
+
+def test_readers_keep_their_state_and_a_second_writer_is_told(folder, index, monkeypatch):
+    monkeypatch.setattr("pipeline.store.database._WRITER_WAIT_SECONDS", 0.1)
+    reader = Corpus.open(index)
+    rows("index", "-o", index, "--remove", "zh3.txt")
+    assert reader.search("熊猫")[0]["hits"][0]["id"] == "zh3.txt"
+    with closing(sqlite3.connect(index)) as writer:
+        writer.execute("DELETE FROM postings")
+        assert rows("search", index, "--query", "банк")[0]["hits"][0]["id"] == "ru3.txt"
+        with pytest.raises(PipelineError, match="another run is updating it"):
+            Corpus(folder).index(index)
+
+
+def test_a_full_disk_leaves_the_old_state(index, tmp_path):
+    source, before = write_jsonl(tmp_path / "more.jsonl", many(3000, "en")), answers(index)
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    done = subprocess.run(
+        command("index", source, "-o", index),
+        capture_output=True,
+        text=True,
+        preexec_fn=fill_disk,
+        env=environment(),
+    )
+    assert (done.returncode, len(done.stderr.splitlines()), str(index) in done.stderr) == (1, 1, True), (
+        done.stderr
+    )
+    assert answers(index) == before
+
+
+def state(path):
+    with Corpus.open(path) as corpus:
+        return corpus.ids, list(corpus.search(["solar code0x1 code1x1"], 400)), corpus.document("d0")
+
+
+# The writer is forked, so that the kills fall inside the update and not inside start-up.
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_killed_writer_leaves_the_old_state_or_the_new(tmp_path):
+    source, old, work = (
+        write_jsonl(tmp_path / "a.jsonl", many(200, "en")),
+        tmp_path / "old.idx",
+        tmp_path / "work.idx",
+    )
+    Corpus(source, lang="en").index(old)
+    write_jsonl(source, many(300, "en", seed=1))
+
+    def update(kill_after):
+        for path in tmp_path.glob("work.idx*"):
+            path.unlink()
+        shutil.copy(old, work)
+        started = time.monotonic()
+        if not (writer := os.fork()):
+            try:
+                Corpus(source).index(work)
+            finally:
+                os._exit(0)
+        if kill_after is not None:
+            time.sleep(kill_after)
+            os.kill(writer, signal.SIGKILL)
+        os.waitpid(writer, 0)
+        return time.monotonic() - started
+
+    seconds, chance = update(None), random.Random(0)
+    states = [state(old), state(work)]
+    assert states[0] != states[1]
+    for _ in range(100):
+        update(chance.uniform(0, 1.2 * seconds))
+        assert state(work) in states
+    Corpus(source).index(work)
+    assert state(work) == states[1]
