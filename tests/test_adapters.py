@@ -89,9 +89,12 @@ def test_input_order_changes_nothing():
     [("zh", "电池很贵。", "电池"), ("ja", "電池が高い。", "電池"), ("ru", "Кот спит. ", "кот")],
 )
 def test_a_long_document_is_counted_whole_across_sections(lang, text, term, monkeypatch):
-    monkeypatch.setattr("pipeline.analysis.analyser._SECTION_CHARS", 100)
+    monkeypatch.setattr("pipeline.analysis.languages._SECTION_CHARS", 100)
     corpus = Corpus.from_texts([text, text * 200, text], lang=lang)
-    assert [row["count"] for row in corpus.explain(term)] == [1, 200, 1]
+    assert [(row["count"], row["df"]) for row in corpus.explain(term)] == [(1, 3), (200, 3), (1, 3)]
+    matrix = corpus.matrix()
+    assert matrix.counts[:, matrix.vocabulary.index(term)].data.tolist() == [1, 200, 1]
+    assert corpus.keywords()[1]["keywords"][0]["term"] == term
     assert all(own["text"] == (text * 200)[own["start"] : own["end"]] for own in corpus.tokens()[1]["tokens"])
 
 

@@ -128,6 +128,17 @@ def test_html_gives_only_visible_text(tmp_path):
     assert read(saved(tmp_path / "a.html", page))["a.html"] == "見出し\n漢字を読む。\nR&D work\na\nb\nx\ny"
 
 
+@given(st.text(st.characters(min_codepoint=32, max_codepoint=126), max_size=40))
+def test_ascii_is_never_refused(tmp_path_factory, text):
+    assert read(saved(tmp_path_factory.mktemp("ascii") / "a.txt", text)) == {"a.txt": text}
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8_r"])
+def test_russian_in_capitals(encoding, tmp_path):
+    text = TEXTS["ru"][1].upper()
+    assert read(saved(tmp_path / "a.txt", text.encode(encoding))) == {"a.txt": text}
+
+
 def test_legacy_text_after_much_ascii(tmp_path):
     text = "plain words\n" * 30_000 + TEXTS["zh"][0]
     assert read(saved(tmp_path / "a.txt", text.encode("gbk"))) == {"a.txt": text}
@@ -177,6 +188,23 @@ def test_ambiguous_columns_are_listed_and_can_be_joined(tmp_path):
     assert done.returncode == 1 and "'key', 'Question', 'Answer'; choose with --text-column" in done.stderr
     assert read(path, text_column=["question", "ANSWER"], id_column="Key") == {
         "k": "Why is the sky so blue\nBecause the air scatters blue light"
+    }
+
+
+def test_a_cover_sheet_and_a_footer_are_left_out_with_a_warning(tmp_path):
+    path = saved(
+        tmp_path / "a.xlsx", workbook(cover=[["Exported from the shop today"]], data=[["text"], ["x"]])
+    )
+    with pytest.warns(PipelineWarning, match="left out the sheets with no text column: 'cover'"):
+        assert read(path) == {"a.xlsx:2": "x"}
+    with pytest.warns(PipelineWarning, match="left out row 4"):
+        assert read(saved(tmp_path / "a.csv", "id,text\n1,x\n2,\nTotal: 2\n")) == {"1": "x", "2": ""}
+
+
+def test_an_array_saved_as_json_lines(tmp_path):
+    assert read(saved(tmp_path / "a.jsonl", '[{"id": 1, "text": "x"}, {"id": 2, "text": "y"}]')) == {
+        "1": "x",
+        "2": "y",
     }
 
 
@@ -276,7 +304,8 @@ def test_a_stray_far_cell_does_not_exhaust_memory(tmp_path):
     book.active["A1"], book.active["A2"], book.active["XFD1048576"] = "text", "cat", "stray"
     book.save(tmp_path / "a.xlsx")
     saved(tmp_path / "b.txt", "dog")
-    assert "b.txt" in run(tmp_path).stdout.decode()
+    done = run(tmp_path)
+    assert "b.txt" in done.stdout.decode() and "a.xlsx: " in done.stderr and "limit" in done.stderr
 
 
 def test_standard_input():

@@ -69,13 +69,13 @@ def analyse_foreign(form: str) -> Reading:
     else:
         word = word.replace("’", "'")
         if word.endswith("'s") and word not in _STOP:
-            return analyse_foreign(form[:-2])._replace(oddness=2, grammar=0)
+            return analyse_foreign(form[:-2])._replace(oddness=1, grammar=0)
         stem = "-".join(
             _stem(part) if part.isalpha() and len(part) <= _LONGEST_WORD else part for part in word.split("-")
         )
     role = _role(form, word) if len(word) <= _LONGEST_WORD else Role.OTHER
     is_plural = int(form[-1] == "s" and stem != word and not word.endswith(_NOT_PLURAL_ENDINGS))
-    return Reading(word if role == Role.STOP else stem, role, 1.0, (), is_plural, 1.0, int(form.istitle()))
+    return Reading(word if role == Role.STOP else stem, role, 1.0, (), is_plural, 1.0, 0)
 
 
 class English(Adapter):

@@ -62,13 +62,13 @@ def _kind(number: str) -> tuple[int, int, int]:
 
 
 @lru_cache(200_000)
-def _single(form: str) -> tuple[str, int, int, int]:
-    """The key, role, grammar and oddness of one of MeCab's tokens."""
+def _single(form: str) -> tuple[str, int, int]:
+    """The key, role and grammar of one of MeCab's tokens."""
     number, _, surface = form.partition(" ")
     if not "一" <= surface[-1] <= "鿿" and not has_unspaced(surface):
-        key, role, *_, oddness = analyse_foreign(surface)
+        key, role, *_ = analyse_foreign(surface)
         grammar = _NUMERAL if role == Role.NUMBER else _STEM if role > Role.OTHER else 0
-        return key, Role.LINK if surface == "・" else role, grammar, oddness
+        return key, Role.LINK if surface == "・" else role, grammar
     context_id, role, grammar = _kind(number)
     is_known = context_id > 0
     if not is_known and role == Role.STOP and not _is_short_kana(surface):
@@ -78,7 +78,7 @@ def _single(form: str) -> tuple[str, int, int, int]:
         mecab.lemma(surface, context_id) if is_known and Role.OTHER <= role <= Role.NOUN else surface.lower()
     )
     if key in _STOP or surface in _STOP:
-        return key, Role.STOP, grammar & _COUNTER, 0
+        return key, Role.STOP, grammar & _COUNTER
     if role >= Role.NOUN:
         if key in _GENERIC or surface in _GENERIC:
             role = Role.GENERIC
@@ -88,12 +88,12 @@ def _single(form: str) -> tuple[str, int, int, int]:
                 role = Role.GENERIC
             elif is_name and _is_katakana(surface):
                 grammar |= _FOREIGN_NAME
-    return key, role, grammar, 0
+    return key, role, grammar
 
 
 def _affixed(forms: list[str]) -> ReadingFields:
     key, parts, stem_role, last_grammar = "", [], None, 0
-    for own_key, role, last_grammar, _ in map(_single, forms):
+    for own_key, role, last_grammar in map(_single, forms):
         key += own_key
         if last_grammar & (_STEM | _NUMERAL):
             stem_role = stem_role or role
@@ -157,8 +157,8 @@ class Japanese(Adapter):
     def analyse(self, form: str) -> Sequence[ReadingFields]:
         if _JOINT in form:
             return (_affixed(form.split(_JOINT)),)
-        key, role, grammar, oddness = _single(form)
-        return ((key, role, 1.0, (), grammar, 1.0, oddness),)
+        key, role, grammar = _single(form)
+        return ((key, role, 1.0, (), grammar, 1.0, 0),)
 
     def joins(self, left: Traits, right: Traits) -> Flags:
         """A middle dot joins only the parts of a foreign name; elsewhere it separates a list."""

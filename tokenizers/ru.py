@@ -41,7 +41,7 @@ def _readings(form: str) -> list[ReadingFields]:
             role = _ROLE_OF_LEMMA.get(key, Role.MODIFIER if is_capital and role == Role.ACTION else role)
         elif grammar & (m.PERSON | m.PLACE) == m.GIVEN_NAME:
             role = Role.PREFIX
-        oddness = is_capital + (shape > CAPITAL) + (not grammar & m.SINGULAR)
+        oddness = int(not grammar & m.SINGULAR)
         readings.append((key, role, 1.0, (), grammar | shape, prior, oddness))
     return readings
 

@@ -1,10 +1,9 @@
 """Clean, cut, analyse and resolve: the one path from text to tokens, for any adapter."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import import_module
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,23 +13,15 @@ from pipeline.analysis.lexicon import Lexicon
 from pipeline.analysis.resolving import resolve
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.wordlists import WordLists
-from pipeline.arrays import Ints, bounds_of, owners, sizes_of
+from pipeline.arrays import bounds_of, owners, sizes_of
 from pipeline.options import Analysis
-from pipeline.text.chars import Text, sections
+from pipeline.text.chars import Text
 from pipeline.text.cleaning import clean
 from pipeline.text.edits import Edit, Edits
 
-# A longer document is analysed in sections, which bounds the memory that cutting needs.
-_SECTION_CHARS = 1_200_000
 _MOST_FORMS = 500_000
 # Libraries such as MeCab keep state between calls, so threads take turns.
 _TURN = threading.RLock()
-
-
-class _Section(NamedTuple):
-    doc: int
-    offset: int
-    text: str
 
 
 @cache
@@ -51,19 +42,6 @@ def analyser_for(lang: str, options: Analysis) -> "Analyser":
 
 def _raw_readings(key: str) -> Sequence[Reading]:
     return (Reading(key, Role.NOUN if key else Role.STOP),)
-
-
-def _groups(texts: Sequence[str]) -> Iterator[list[_Section]]:
-    group: list[_Section] = []
-    size = 0
-    for doc, text in enumerate(texts):
-        for offset, section in sections(text, _SECTION_CHARS) if len(text) > _SECTION_CHARS else ((0, text),):
-            if group and size + len(section) > _SECTION_CHARS:
-                yield group
-                group, size = [], 0
-            group.append(_Section(doc, offset, section))
-            size += len(section)
-    yield group
 
 
 class Analyser:
@@ -88,7 +66,7 @@ class Analyser:
                 self._lexicon = self._new_lexicon()
             step = self._raw_tokens if self.raw else self._tokens
             try:
-                return Tokens.joined([step(group, spans) for group in _groups(texts)])
+                return step(texts, spans)
             except BaseException:
                 self._lexicon = self._new_lexicon()  # Ctrl-C in a notebook may leave it half extended
                 raise
@@ -96,8 +74,8 @@ class Analyser:
     def entries(self, texts: Sequence[str]) -> list[Entry]:
         return entries_of(self.tokenize(texts), len(texts))
 
-    def _tokens(self, group: list[_Section], spans: bool) -> Tokens:
-        cleaned = clean([section.text for section in group])
+    def _tokens(self, texts: Sequence[str], spans: bool) -> Tokens:
+        cleaned = clean(texts)
         folded = self.adapter.fold(cleaned.text)
         cut = self._cut(folded)
         owner = owners(sizes_of(cut.start.searchsorted(cleaned.bounds)))
@@ -105,9 +83,9 @@ class Analyser:
         tokens = Tokens.of_readings(self._lexicon, (cleaned.text, folded), cut, owner, reading)
         if self._lists:
             tokens = self._lists.apply(tokens)
-        return _placed(
-            tokens, group, cleaned.original_spans(tokens.start, tokens.end, tokens.doc) if spans else None
-        )
+        if spans:
+            tokens.spans = np.stack(cleaned.original_spans(tokens.start, tokens.end, tokens.doc))
+        return tokens
 
     def _cut(self, folded: Text) -> Cut:
         if not self._lists or not len(forced := self._lists.forced_cuts(folded)):
@@ -116,9 +94,9 @@ class Analyser:
         cut = self.adapter.cut(gaps.apply(folded), self._lexicon)
         return Cut(*gaps.back(cut.start, cut.end), cut.form)
 
-    def _raw_tokens(self, group: list[_Section], spans: bool) -> Tokens:
+    def _raw_tokens(self, texts: Sequence[str], spans: bool) -> Tokens:
         # No library can take a lone surrogate.
-        texts = [section.text.encode(errors="replace").decode() for section in group]
+        texts = [text.encode(errors="replace").decode() for text in texts]
         found = [list(self.adapter.raw(text)) for text in texts]
         owner = owners(np.array(list(map(len, found)), np.int64))
         start, end = (
@@ -130,12 +108,5 @@ class Analyser:
         tokens = Tokens.of_readings(
             self._lexicon, (text, text), cut, owner, self._lexicon.first_reading[form]
         )
-        return _placed(tokens, group, (start, end) if spans else None)
-
-
-def _placed(tokens: Tokens, group: list[_Section], spans: tuple[Ints, Ints] | None) -> Tokens:
-    """Turn section numbers into document numbers, and spans in sections into spans in documents."""
-    if spans:
-        tokens.spans = np.stack(spans) + np.array([section.offset for section in group], np.int64)[tokens.doc]
-    tokens.doc = np.array([section.doc for section in group], np.int32).take(tokens.doc)
-    return tokens
+        tokens.spans = np.stack((start, end)) if spans else None
+        return tokens

@@ -44,7 +44,7 @@ class Reading(NamedTuple):
     parts: tuple[str, ...] = ()  # keys of the sub-words that are counted with it
     grammar: int = 0  # up to 63 bits for the adapter's own `joins` and `fit`
     prior: float = 1.0  # how likely it is among the form's readings
-    oddness: int = 0  # 0 to 3; a keyword is spelled from its least odd occurrence
+    oddness: int = 0  # 1 for a form to avoid when spelling a keyword, such as a plural
 
 
 # A plain tuple of the same fields, which is five times cheaper to make.

@@ -10,11 +10,15 @@ from pipeline.analysis.analyser import Analyser, analyser_for
 from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Ints
 from pipeline.options import AUTO, Analysis
+from pipeline.text.chars import sections
+
+# A longer document is analysed in sections, which bounds the memory of every later step.
+_SECTION_CHARS = 1_400_000
 
 
 @dataclass(frozen=True)
 class Share:
-    """The documents of a batch that are in one language."""
+    """Documents of a batch that are in one language, or a section of one long document."""
 
     lang: str
     docs: Ints  # their places in the batch; `tokens.doc` counts within this array
@@ -41,12 +45,32 @@ def load_adapters(langs: Sequence[str], options: Analysis) -> None:
             analyser_for(lang, options).tokenize(["."])
 
 
+def _groups(texts: Sequence[str], docs: list[int]) -> Iterator[tuple[list[int], list[str], int]]:
+    """Documents, their texts, and the offset at which those start: 0, except in a long document's sections."""
+    group, size = list[int](), 0
+    for doc in docs:
+        if group and size + len(texts[doc]) > _SECTION_CHARS:
+            yield group, [texts[own] for own in group], 0
+            group, size = [], 0
+        if len(texts[doc]) > _SECTION_CHARS:
+            yield from (
+                ([doc], [section], offset) for offset, section in sections(texts[doc], _SECTION_CHARS)
+            )
+        else:
+            group.append(doc)
+            size += len(texts[doc])
+    if group:
+        yield group, [texts[own] for own in group], 0
+
+
 def shares(
     texts: Sequence[str], langs: Sequence[str], options: Analysis, spans: bool = False
 ) -> Iterator[Share]:
+    """A long document comes alone, as one share after another."""
     for lang in sorted(set(langs)):
-        docs = [doc for doc, own in enumerate(langs) if own == lang]
         analyser = analyser_for(lang, options)
-        yield Share(
-            lang, np.array(docs, np.int32), analyser, analyser.tokenize([texts[d] for d in docs], spans)
-        )
+        for docs, own, offset in _groups(texts, [doc for doc, its in enumerate(langs) if its == lang]):
+            tokens = analyser.tokenize(own, spans)
+            if tokens.spans is not None:
+                tokens.spans += offset
+            yield Share(lang, np.array(docs, np.int32), analyser, tokens)

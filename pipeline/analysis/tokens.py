@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from pipeline.analysis.contract import Role
 from pipeline.analysis.lexicon import Lexicon
-from pipeline.arrays import Flags, Hashes, Ints, bounds_of, owners, spread
+from pipeline.arrays import Flags, Hashes, Ints, owners, spread
 from pipeline.text.chars import Text
 
 
@@ -26,6 +25,8 @@ class Tokens:
     reading: Ints
     word: Ints
     role: Ints
+    first_char: Ints
+    last_char: Ints
     part_token: Ints
     part_word: Ints
     spans: Ints | None = None  # start and end in the original document, as two rows, if asked for
@@ -39,42 +40,24 @@ class Tokens:
         counts = counts.take(has_parts)
         parts = lexicon.part_word[spread(lexicon.first_part[reading.take(has_parts)], counts)]
         start, end, form = (column.astype(np.int32, copy=False) for column in cut)
+        edges = (texts[1].codes.take(start), texts[1].codes.take(end - 1))
         word, role = lexicon.word[reading], lexicon.role[reading]
         return cls(
-            lexicon, *texts, start, end, doc, form, reading, word, role, has_parts.repeat(counts), parts
+            lexicon,
+            *texts,
+            start,
+            end,
+            doc,
+            form,
+            reading,
+            word,
+            role,
+            *edges,
+            has_parts.repeat(counts),
+            parts,
         )
 
-    @classmethod
-    def joined(cls, pieces: Sequence["Tokens"]) -> "Tokens":
-        if len(pieces) == 1:
-            return pieces[0]
-        chars = bounds_of([len(piece.text.string) for piece in pieces]).tolist()
-        tokens = bounds_of([len(piece.doc) for piece in pieces]).tolist()
-
-        def column(name: str, shifts: Sequence[int] = (0,) * len(pieces)) -> Ints:
-            return np.concatenate(
-                [getattr(p, name) + by for p, by in zip(pieces, shifts, strict=False)], axis=-1
-            )
-
-        text = Text("".join(piece.text.string for piece in pieces))
-        is_folded = any(piece.folded is not piece.text for piece in pieces)
-        return cls(
-            pieces[0].lexicon,
-            text,
-            Text("".join(piece.folded.string for piece in pieces)) if is_folded else text,
-            column("start", chars),
-            column("end", chars),
-            column("doc"),
-            column("form"),
-            column("reading"),
-            column("word"),
-            column("role"),
-            column("part_token", tokens),
-            column("part_word"),
-            None if pieces[0].spans is None else column("spans"),
-        )
-
-    @cached_property
+    @property
     def is_word(self) -> Flags:
         flags: Flags = self.role >= Role.NUMBER
         return flags

@@ -89,6 +89,9 @@ class WordLists:
         part_word[part] = tokens.lexicon.word_ids([self._keys[number] for number in rule.tolist()])
         part_stays[part[self._roles[rule] == Role.STOP]] = False
         part_stays &= part_word != word[part_token]
-        same = {name: getattr(tokens, name)[kept] for name in ("start", "doc", "form", "reading")}
+        same = {
+            name: getattr(tokens, name)[kept] for name in ("start", "doc", "form", "reading", "first_char")
+        }
+        same["last_char"] = tokens.folded.codes.take(end[kept] - 1)
         parts = {"part_token": part_token[part_stays], "part_word": part_word[part_stays]}
         return replace(tokens, end=end[kept], word=word, role=role, **same, **parts)

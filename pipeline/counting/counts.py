@@ -94,6 +94,15 @@ def merge_counts(parts: Sequence[Counts]) -> Counts:
     return Counts(term.take(firsts[:-1]), row_bounds.take(firsts), doc, count)
 
 
+def add_counts(sections: Sequence[Counts]) -> Counts:
+    """The counts of one document, from those of its sections."""
+    if len(sections) == 1:
+        return sections[0]
+    total = merge_frequencies(*(Frequencies(own.terms, own.count) for own in sections))
+    doc = np.concatenate([own.doc[:1] for own in sections])[:1].repeat(len(total.terms))
+    return Counts(total.terms, np.arange(len(doc) + 1), doc, total.df)
+
+
 @dataclass(frozen=True)
 class Frequencies:
     """In how many documents each term occurs."""

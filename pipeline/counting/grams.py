@@ -35,7 +35,7 @@ def _prefixes(key: str) -> tuple[str, ...]:
 def _prefix_grams(tokens: Tokens) -> Grams:
     """The start of each piece of each word that a token can be: стали is found by сталь and by стать."""
     token = where(tokens.is_word)
-    token = token.compress(classes_of(tokens.folded.codes.take(tokens.start.take(token))) < HAN)
+    token = token.compress(classes_of(tokens.first_char.take(token)) < HAN)
     token, word = tokens.possible_words(token)
     words, word_number = numbered(word)
     prefixes = [_prefixes(tokens.lexicon.keys[each]) for each in words.tolist()]

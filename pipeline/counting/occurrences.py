@@ -21,7 +21,7 @@ def count(terms: Hashes, term: Ints, place: Ints, doc_of_place: Ints) -> Counted
     packed = term.astype(np.int64) << 32
     packed |= place
     packed.sort()
-    place = packed & 0xFFFFFFFF
+    place = packed.astype(np.int32)  # the low half
     packed >>= 32
     doc = doc_of_place.take(place)
     bounds = run_bounds(changes(packed) | changes(doc))
@@ -53,7 +53,7 @@ class Vocabulary:
 
 def count_words(tokens: Tokens, vocabulary: Vocabulary) -> Counted:
     """A word's place is twice its token's number; a sub-word's is one more."""
-    whole = where(tokens.is_word)
+    whole = where(tokens.is_word).astype(np.int32)
     word = np.concatenate((tokens.word.take(whole), tokens.part_word))
-    place = np.concatenate((2 * whole, 2 * tokens.part_token + 1))
+    place = np.concatenate((2 * whole, 2 * tokens.part_token + 1), dtype=np.int32)
     return count(vocabulary.hashes, vocabulary.number_of_word.take(word), place, tokens.doc.repeat(2))

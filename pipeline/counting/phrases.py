@@ -31,10 +31,7 @@ def links(tokens: Tokens, adapter: Adapter) -> Flags:
     linked[left] = adapter.joins(*sides)
     # Between two Chinese or Japanese words, a space is punctuation.
     spaced = left.compress(tokens.end.take(left) != tokens.start.take(left + 1))
-    edges = (
-        classes_of(tokens.text.codes.take(at))
-        for at in (tokens.end.take(spaced) - 1, tokens.start.take(spaced + 1))
-    )
+    edges = (classes_of(tokens.last_char.take(spaced)), classes_of(tokens.first_char.take(spaced + 1)))
     linked[spaced.compress(np.minimum(*edges) >= HAN)] = False
     return linked
 
@@ -52,7 +49,7 @@ class Phrases:
 def count_phrases(tokens: Tokens, adapter: Adapter, linked: Flags) -> Phrases:
     style, role = adapter.style, tokens.role
     first, inner, last = map(by_role, (style.first, style.inner, style.last))
-    start = where(linked)
+    start = where(linked).astype(np.int32)
     start = start.compress(first.take(role.take(start)) > 0)
     prefix, weight = tokens.lexicon.hash[tokens.word.take(start)], first.take(role.take(start))
     found = []
@@ -68,5 +65,6 @@ def count_phrases(tokens: Tokens, adapter: Adapter, linked: Flags) -> Phrases:
         goes_on = where((weight > 0) & linked.take(end))
         start, prefix, weight = start.take(goes_on), prefix.take(goes_on), weight.take(goes_on)
     hashes, token, sizes, kind = map(np.concatenate, zip(*found, strict=True))
-    counted = count(*numbered(hashes), np.arange(len(token)), tokens.doc.take(token))
+    found.clear()
+    counted = count(*numbered(hashes), np.arange(len(token), dtype=np.int32), tokens.doc.take(token))
     return Phrases(counted, token, sizes, kind)

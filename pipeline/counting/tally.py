@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from pipeline.analysis.languages import Share, shares
 from pipeline.arrays import Hashes, Ints, bounds_of, distinct
-from pipeline.counting.counts import NO_COUNTS, Counts, merge_counts
+from pipeline.counting.counts import NO_COUNTS, Counts, add_counts, merge_counts
 from pipeline.counting.grams import count_grams
 from pipeline.counting.occurrences import Vocabulary, count_words
 from pipeline.counting.phrases import count_phrases, links
@@ -58,7 +58,12 @@ def tally_texts(
 
 
 def tally_of(found: Iterable[Share], langs: Sequence[str], layers: Collection[Layer]) -> Tally:
-    parts = [{layer: _layer(share, layer).renumbered(share.docs) for layer in layers} for share in found]
+    parts = []
+    for _, same_docs in groupby(found, lambda share: share.docs[0]):
+        own = [
+            {layer: _layer(share, layer).renumbered(share.docs) for layer in layers} for share in same_docs
+        ]
+        parts.append({layer: add_counts([section[layer] for section in own]) for layer in layers})
     counts = {layer: merge_counts([part[layer] for part in parts]) for layer in layers}
     words, grams = counts[Layer.WORDS], counts.get(Layer.GRAMS, NO_COUNTS)
     profiles = np.zeros(len(langs), PROFILE)

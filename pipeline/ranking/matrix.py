@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pipeline.analysis.languages import shares
-from pipeline.arrays import distinct
+from pipeline.analysis.languages import Share, shares
 from pipeline.collection import Collection
 from pipeline.counting.counts import Counts
+from pipeline.counting.occurrences import Vocabulary
 from pipeline.counting.tally import Layer, Tally, merge_tallies, tally_of
 from pipeline.options import Analysis
 from pipeline.ranking.nearest import stacked
@@ -28,17 +28,18 @@ class Matrix:
 
 
 def _words_and_keys(batch: Batch, analysis: Analysis) -> tuple[Tally, dict[int, str]]:
-    found, keys = list(shares(batch.texts, batch.langs, analysis)), dict[int, str]()
-    for tokens in (share.tokens for share in found):
-        words = distinct(np.concatenate((tokens.word, tokens.part_word)))
+    keys: dict[int, str] = {}
+
+    def noting_keys(share: Share) -> Share:
+        lexicon, words = share.tokens.lexicon, Vocabulary.of(share.tokens)
         keys.update(
-            zip(
-                tokens.lexicon.hash[words].tolist(),
-                map(tokens.lexicon.keys.__getitem__, words.tolist()),
-                strict=True,
-            )
+            zip(words.hashes.tolist(), map(lexicon.keys.__getitem__, words.words.tolist()), strict=True)
         )
-    return tally_of(found, batch.langs, [Layer.WORDS]), keys
+        return share
+
+    return tally_of(
+        map(noting_keys, shares(batch.texts, batch.langs, analysis)), batch.langs, [Layer.WORDS]
+    ), keys
 
 
 def term_matrix(collection: Collection, scheme: str, max_terms: int | None) -> Matrix:

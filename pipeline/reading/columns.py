@@ -140,7 +140,6 @@ def choose_columns(names: Sequence[str], sample: Sequence[Mapping[str, str]], in
     prose = [name for name in others if any(is_prose(cells.get(name, "")) for cells in sample)]
     if len(known) > 1 and "text" in known and "text (2)" not in known:
         known = ["text"]
-    for found in (known, known or others, known or prose):
-        if len(found) == 1:
-            return Columns((found[0],), id_column or None)
+    if len(found := known or (others if len(names) == 1 else prose)) == 1:
+        return Columns((found[0],), id_column or None)
     raise Unreadable(f"cannot tell which column holds the text; {listed}; choose with --text-column")

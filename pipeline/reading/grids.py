@@ -11,8 +11,8 @@ from typing import IO, Any
 from pipeline.options import Intake
 from pipeline.reading.columns import choose_columns, is_prose, names_text
 from pipeline.reading.decoding import opened_as_text
-from pipeline.reading.documents import Document, Problem
-from pipeline.reading.limits import DOCUMENT_BYTES, Unreadable
+from pipeline.reading.documents import Document, Problem, Remark
+from pipeline.reading.limits import DOCUMENT_BYTES, SHEET_CELLS, Unreadable
 
 _HEAD_ROWS = 50
 _HEADER_WITHIN = 15
@@ -80,7 +80,9 @@ def grid_documents(
                 continue
             # Typed by hand, with no quotes around a text that holds the delimiter.
             cells = [*cells[: len(names) - 1], delimiter.join(cells[len(names) - 1 :])]
-        if cells != header:  # files that were joined end to end repeat it
+        if len(cells) == 1 and names[0] not in columns.text:
+            yield Remark(file, f"left out row {number}, which is a single cell outside the text column")
+        elif cells != header:  # files that were joined end to end repeat it
             yield columns.document(
                 file, number, {name: cell for name, cell in zip(names, cells, strict=False) if cell}
             )
@@ -135,6 +137,14 @@ def delimited(stream: IO[bytes], file: str, intake: Intake, preferred: str) -> I
         raise Unreadable(f"a quote is unbalanced at or before line {reader.line_num} ({error})") from None
 
 
+def _sheet_rows(sheet: Any) -> Iterator[Row]:
+    if sheet.height * sheet.width > SHEET_CELLS:
+        raise Unreadable(
+            f"the sheet '{sheet.name}' spans over the limit of {SHEET_CELLS:,} cells; clear its stray far cells"
+        )
+    return enumerate((list(map(cell_text, cells)) for cells in sheet.iter_rows()), 1)
+
+
 def spreadsheet(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Document | Problem]:
     import python_calamine as calamine
 
@@ -146,10 +156,17 @@ def spreadsheet(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Docume
         sheet.name for sheet in book.sheets_metadata if sheet.visible == calamine.SheetVisibleEnum.Visible
     ]
     sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
-    for sheet in sheets:
+    # Beside a sheet that names the text column, one that does not is a cover or a legend.
+    naming = [
+        own
+        for own in sheets
+        if any(names_text(cells, intake) for _, cells in islice(_sheet_rows(own), _HEAD_ROWS))
+    ]
+    if naming and (others := [repr(sheet.name) for sheet in sheets if sheet not in naming]):
+        yield Remark(file, f"left out the sheets with no text column: {', '.join(others)}")
+    for sheet in (sheets := naming or sheets):
         name = file if len(sheets) == 1 else f"{file}/{sheet.name}"
-        rows = enumerate((list(map(cell_text, cells)) for cells in sheet.iter_rows()), 1)
         try:
-            yield from grid_documents(name, rows, intake)
+            yield from grid_documents(name, _sheet_rows(sheet), intake)
         except Unreadable as error:
             yield Problem(name, str(error))

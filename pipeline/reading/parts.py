@@ -85,7 +85,7 @@ def split(part: Part, size: int, intake: Intake) -> list[Part]:
     try:
         with open(part.path, "rb") as file:
             encoding = encoding_of(file, intake.encoding).removesuffix("-sig")
-            if not "a\n".encode(encoding).endswith(b"a\n"):
+            if not "a\n".encode(encoding).endswith(b"a\n") or records.starts_array(file):
                 return [part]
             text = opened_as_text(file, encoding)
             head = records.head_of(records.line_records(records.lines_of(text), part.file))

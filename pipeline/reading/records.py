@@ -104,7 +104,16 @@ def lines_of(text: IO[str]) -> Iterator[tuple[int, str]]:
         yield row, line
 
 
+def starts_array(stream: IO[bytes]) -> bool:
+    """Whether a file that is named as JSON Lines holds one array."""
+    head = stream.read(64).translate(None, b"\0 \t\r\n\xef\xbb\xbf\xff\xfe")
+    stream.seek(0)
+    return head.startswith(b"[{")
+
+
 def json_lines(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Document | Problem]:
+    if starts_array(stream):
+        return json_array(stream, file, intake)
     return record_documents(
         file, line_records(lines_of(opened_as_text(stream, intake.encoding)), file), intake
     )

@@ -1,35 +1,21 @@
 """Sheets: all that keywords need of a batch, kept between the counting pass and the scoring pass."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
-from pipeline.analysis.contract import Role
 from pipeline.analysis.languages import Share, shares
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Flags, Floats, Hashes, Ints, bounds_of, where
+from pipeline.arrays import Flags, Hashes, Ints, bounds_of, distinct, numbered, where
 from pipeline.counting.counts import Counts, Frequencies, merge_frequencies
-from pipeline.counting.occurrences import Counted, Vocabulary, count_words
-from pipeline.counting.phrases import Phrases, by_role, count_phrases, links
+from pipeline.counting.occurrences import Vocabulary, count_words
+from pipeline.counting.phrases import count_phrases, links
 from pipeline.options import Analysis
-from pipeline.text.chars import codes_of
+from pipeline.scoring.sightings import Sightings, Tracks
 
-_USER_TERM_WEIGHT = 4.0
-_SENTENCE_ENDS = codes_of("\n\t.!?:…。")
 _LONGEST_TITLE = 40  # tokens
-
-
-class Sightings(NamedTuple):
-    """By pair: how a term occurs in a document."""
-
-    first: Ints  # the token of its first occurrence
-    shown: Ints  # the token of the occurrence to spell it from
-    size: Ints  # in tokens; 0 for a bare number, or a word seen only inside others
-    kind: Floats
-    whole: Floats
-    rarity: Floats
 
 
 @dataclass(frozen=True)
@@ -61,77 +47,11 @@ class Sheet:
         return np.bincount(self.counts.doc[: self.word_pairs], minlength=len(self.docs))
 
 
-class _Tracks:
-    """What the sightings are made of, by token."""
-
-    def __init__(self, share: Share, linked: Flags, phrases: Phrases) -> None:
-        tokens, style = share.tokens, share.analyser.adapter.style
-        lexicon, role = tokens.lexicon, tokens.role
-        self.alone = by_role({**style.alone, Role.TERM: _USER_TERM_WEIGHT}).take(role)
-        self.whole_left, self.whole_right = np.ones((2, len(role)), np.float32)
-        left = where(linked)
-        self.whole_left[left + 1] = by_role(style.cut_left, 1).take(role.take(left))
-        self.whole_right[left] = by_role(style.cut_right, 1).take(role.take(left + 1))
-        self.nesting = np.array((1, style.nested), np.float32)
-        self.longest_repeat = _longest_repeats(phrases, len(role))
-        self.opens_sentence = _sentence_starts(tokens)
-        # Integers, so that a phrase's sum is the same wherever in a batch it stands.
-        self.oddness = bounds_of(lexicon.oddness[tokens.reading] * np.uint8(2))
-        self.rarity = bounds_of((lexicon.rarity[tokens.reading] * 1024).astype(np.int32))
-
-
-def _longest_repeats(phrases: Phrases, tokens: int) -> Ints:
-    """The size of the longest phrase that its document repeats and that starts at each token, or just before."""
-    count = phrases.counted.counts.count
-    repeated = phrases.counted.place.compress((count > 1).repeat(count))
-    longest = np.zeros(tokens + 1, np.uint8)
-    np.maximum.at(longest, phrases.token.take(repeated) + 1, phrases.size.take(repeated))
-    return np.maximum(longest[1:], longest[:-1])
-
-
-def _sentence_starts(tokens: Tokens) -> Flags:
-    """Quotes and dashes are looked through: only the start of a name explains the capital in `в «Газпроме»`."""
-    mark = where(tokens.role == Role.MARK)
-    is_stop = np.isin(tokens.text.codes.take(tokens.start.take(mark)), _SENTENCE_ENDS)
-    is_stop[1:] |= is_stop[:-1] & (mark[1:] == mark[:-1] + 1)
-    opens = np.zeros(len(tokens.role) + 1, bool)
-    opens[0] = opens[mark.compress(is_stop) + 1] = True
-    return opens[:-1]
-
-
 def _title_ends(tokens: Tokens, doc_bounds: Ints) -> Ints:
     """A title is a short first line that more lines follow."""
-    breaks = np.append(where(tokens.text.codes.take(tokens.start) == ord("\n")), len(tokens.start))
+    breaks = np.append(where(tokens.first_char == ord("\n")), len(tokens.start))
     first, end = doc_bounds[:-1], breaks.take(breaks.searchsorted(doc_bounds[:-1]))
     return np.where((end - first <= _LONGEST_TITLE) & (end < doc_bounds[1:] - 1), end, first)
-
-
-def _sightings(
-    counted: Counted, tracks: _Tracks, token: Ints, size: Ints, kind: Floats, counts: Flags | None
-) -> Sightings:
-    """Sum up each pair's occurrences. Those for which `counts` is false are no keyword occurrences."""
-    firsts, total = counted.bounds[:-1], counted.counts.count
-    pair = np.arange(len(total)).repeat(total)
-    end = token + size
-    whole = tracks.whole_left.take(token) * tracks.whole_right.take(end - 1)
-    whole *= tracks.nesting.take((tracks.longest_repeat.take(token) > size).view(np.uint8))
-    oddness = tracks.oddness.take(end) - tracks.oddness.take(token) + tracks.opens_sentence.take(token)
-    seen = total
-    if counts is not None:
-        kind, whole, oddness = kind * counts, whole * counts, oddness + 64 * ~counts
-        seen = np.bincount(pair, counts, len(total))
-    least_odd = np.full(len(total), 1 << 62)
-    np.minimum.at(least_odd, pair, oddness << 32 | token)
-    shown, pair_size = least_odd & 0xFFFFFFFF, size.take(firsts)
-    rarity = (tracks.rarity.take(shown + pair_size) - tracks.rarity.take(shown)) / (1024.0 * pair_size)
-    return Sightings(
-        token.take(firsts).astype(np.int32),
-        shown.astype(np.int32),
-        pair_size * (seen > 0),
-        (np.bincount(pair, kind, len(total)) / np.maximum(seen, 1)).astype(np.float32),
-        (np.bincount(pair, whole, len(total)) / total).astype(np.float32),
-        rarity.astype(np.float32),
-    )
 
 
 def sheet_of(share: Share) -> Sheet:
@@ -140,19 +60,10 @@ def sheet_of(share: Share) -> Sheet:
     vocabulary = Vocabulary.of(tokens)
     words = count_words(tokens, vocabulary)
     phrases = count_phrases(tokens, analyser.adapter, linked)
-    tracks = _Tracks(share, linked, phrases)
-
-    token = words.place >> 1
-    counts = (words.place & 1 == 0) & (tokens.role.take(token) != Role.NUMBER)
-    of_words = _sightings(
-        words, tracks, token, np.ones(len(token), np.uint8), tracks.alone.take(token), counts
+    tracks = Tracks(tokens, analyser.adapter.style, linked, phrases)
+    sightings = Sightings(
+        *map(np.concatenate, zip(*tracks.of_words(words), *tracks.of_phrases(), strict=True))
     )
-
-    token, size, kind = (
-        column.take(phrases.counted.place) for column in (phrases.token, phrases.size, phrases.kind)
-    )
-    of_phrases = _sightings(phrases.counted, tracks, token, size, kind, None)
-
     layers = (words.counts, phrases.counted.counts)
     terms, df, doc, count = (
         np.concatenate([getattr(c, name) for c in layers]) for name in ("terms", "df", "doc", "count")
@@ -164,7 +75,7 @@ def sheet_of(share: Share) -> Sheet:
         share.docs,
         Counts(terms, bounds_of(df), doc, count),
         len(words.counts.doc),
-        Sightings(*map(np.concatenate, zip(of_words, of_phrases, strict=True))),
+        sightings,
         tokens.text.string,
         doc_bounds,
         _title_ends(tokens, doc_bounds),
@@ -177,8 +88,65 @@ def sheet_of(share: Share) -> Sheet:
     )
 
 
+def _joined_pairs(
+    sections: list[Sheet], shifts: list[int], layer: Callable[[Sheet], slice]
+) -> tuple[Hashes, Ints, Sightings]:
+    """In a sheet of one document, a pair is a term. The spelling is that of the section with the most occurrences."""
+    terms, term = numbered(np.concatenate([own.counts.terms[layer(own)] for own in sections]))
+    count, own_count, most = np.zeros((3, len(terms)), np.int32)
+    seen = Sightings(*(np.zeros(len(terms), column.dtype) for column in sections[0].sightings))
+    for own, shift in zip(reversed(sections), reversed(shifts), strict=True):
+        part, counts = (
+            Sightings(*(column[layer(own)] for column in own.sightings)),
+            own.counts.count[layer(own)],
+        )
+        at, term = term[len(term) - len(counts) :], term[: len(term) - len(counts)]
+        weight = counts * (part.size > 0)
+        count[at] += counts
+        own_count[at] += weight
+        seen.first[at] = part.first + shift
+        seen.kind[at] += part.kind * weight
+        seen.whole[at] += part.whole * counts
+        wins = where(weight >= most[at])
+        most[at[wins]], seen.shown[at[wins]] = weight[wins], part.shown[wins] + shift
+        seen.size[at[wins]], seen.rarity[at[wins]] = part.size[wins], part.rarity[wins]
+    seen.kind[:] /= np.maximum(own_count, 1)
+    seen.whole[:] /= count
+    return terms, count, seen
+
+
+def _joined(sections: list[Sheet]) -> Sheet:
+    """The sheet of a long document, from those of its sections."""
+    if len(sections) == 1:
+        return sections[0]
+    *shifts, tokens = bounds_of([len(own.word) for own in sections]).tolist()
+    chars = bounds_of([len(own.text) for own in sections]).tolist()[:-1]
+    words = _joined_pairs(sections, shifts, lambda own: slice(own.word_pairs))
+    phrases = _joined_pairs(sections, shifts, lambda own: slice(own.word_pairs, None))
+    terms, count = np.concatenate((words[0], phrases[0])), np.concatenate((words[1], phrases[1]))
+    hashes = distinct(np.concatenate([own.hashes for own in sections]))
+    keys = {word: key for own in sections for word, key in zip(own.hashes.tolist(), own.keys, strict=False)}
+    return replace(
+        sections[0],
+        counts=Counts(terms, np.arange(len(terms) + 1), np.zeros(len(terms), np.int32), count),
+        word_pairs=len(words[0]),
+        sightings=Sightings(*map(np.concatenate, zip(words[2], phrases[2], strict=True))),
+        text="".join(own.text for own in sections),
+        doc_bounds=np.array((0, tokens)),
+        start=np.concatenate([own.start + by for own, by in zip(sections, chars, strict=True)]),
+        end=np.concatenate([own.end + by for own, by in zip(sections, chars, strict=True)]),
+        word=np.concatenate(
+            [hashes.searchsorted(own.hashes).astype(np.int32).take(own.word) for own in sections]
+        ),
+        opens_sentence=np.concatenate([own.opens_sentence for own in sections]),
+        hashes=hashes,
+        keys=[keys[word] for word in sorted(keys)],
+    )
+
+
 def sheets_of(texts: Sequence[str], langs: Sequence[str], options: Analysis) -> list[Sheet]:
-    return list(map(sheet_of, shares(texts, langs, options)))
+    sheets = map(sheet_of, shares(texts, langs, options))
+    return [_joined(list(own)) for _, own in groupby(sheets, lambda sheet: sheet.docs[0])]
 
 
 def frequencies_of(sheets: list[Sheet]) -> Frequencies:

@@ -6,6 +6,7 @@ the one-to-one changes and only the rare others go through Python.
 """
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -103,7 +104,7 @@ class Cleaned:
         return starts - origin, ends - origin
 
 
-def clean(texts: list[str]) -> Cleaned:
+def clean(texts: Sequence[str]) -> Cleaned:
     original = "\n".join([*texts, ""])
     original_bounds = bounds_of([len(text) + 1 for text in texts])
     codes = _normal_codes(codes_of(original))

@@ -1,0 +1,77 @@
+"""Measures of an index that is already open: queries a second, and the site's pages."""
+
+import importlib.util
+import re
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from statistics import quantiles
+
+import httpx
+from peers import tokenizer
+
+
+def _seconds(work, *arguments):
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
+def _rates(search, queries):
+    """All at once and one by one, after a warm-up. Cutting the queries is part of the work."""
+    for _ in range(4):
+        search(queries[:2])
+    singly = sum(_seconds(search, [query]) for query in queries[:500])
+    return round(len(queries) / _seconds(search, queries)), round(len(queries[:500]) / singly)
+
+
+def query_rates(index, texts, queries, lang):
+    import bm25s
+
+    from pipeline import Corpus
+
+    yield "queries a second", "at once", "one by one"
+    with Corpus.open(index) as corpus:
+        yield "ours", *_rates(corpus.search, queries)
+    cut = tokenizer(lang, "all")
+    tokens = list(map(cut, texts))
+    for backend in ["numpy", "numba"] if importlib.util.find_spec("numba") else ["numpy"]:
+        model = bm25s.BM25(backend=backend)
+        model.index(tokens, show_progress=False)
+
+        def search(own, model=model):
+            model.retrieve([cut(query) or ["_"] for query in own], k=10, show_progress=False)
+
+        yield f"bm25s, {backend}", *_rates(search, queries)
+
+
+def page_times(index, queries):
+    command = [sys.executable, "-m", "pipeline", "serve", index, "--port", "0"]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            with httpx.Client(
+                base_url=re.search(r"http://\S+", server.stderr.readline())[0], timeout=120
+            ) as client:
+                yield "server start, s", time.perf_counter() - start
+
+                def fetch(url):
+                    return client.get(url).raise_for_status().text
+
+                searches = [httpx.URL("/", params={"q": query}) for query in queries[:300]]
+                documents = [f"/document?id=d{number}" for number in range(0, 100_000, 333)]
+                for name, urls in (("search", searches), ("document", documents)):
+                    yield (
+                        f"{name} page, 95th percentile, ms",
+                        1000 * quantiles([_seconds(fetch, url) for url in urls], n=20)[-1],
+                    )
+                with ThreadPoolExecutor(16) as pool:
+                    urls = searches + documents
+                    yield (
+                        "16 clients get what one gets",
+                        list(pool.map(fetch, urls)) == list(map(fetch, urls)),
+                    )
+        finally:
+            server.send_signal(signal.SIGINT)
