@@ -92,6 +92,17 @@ def look_up(ordered: Ints, values: Ints, wanted: Ints, default: int = 0) -> Ints
     return result
 
 
+def reduce_runs(combine: Callable[[Ints, Ints], Ints], values: Ints, starts: Ints, sizes: Ints) -> Ints:
+    """Combine each short run of values from left to right."""
+    results = values.take(starts)
+    longer, step = where(sizes > 1), 1
+    while len(longer):
+        results[longer] = combine(results.take(longer), values.take(starts.take(longer) + step))
+        step += 1
+        longer = longer[sizes.take(longer) > step]
+    return results
+
+
 def places_in_runs(ordered: Ints) -> Ints:
     """Each element's place within its run of equal values."""
     sizes = sizes_of(run_bounds(changes(ordered)))

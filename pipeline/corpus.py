@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 from pipeline.errors import UsageError, require
 from pipeline.jobs import keywords as keyword_jobs
 from pipeline.options import DEFAULT_THRESHOLD, Intake
-from pipeline.reading.formats import READERS
+from pipeline.reading.formats import READERS, kind_of
 from pipeline.reading.sources import text_source
 from pipeline.reading.wordfiles import SynonymList, WordList, synonym_sets, word_entries
 from pipeline.reporting import Reporter
@@ -253,6 +253,8 @@ class Corpus:
 
         session, ids = self._session, [remove] if isinstance(remove, str) else list(remove)
         self.check_output(output)
+        if kind_of(name := os.fspath(output)) or name == "-":
+            raise UsageError(f"{name} would not be taken for an index; end the name with .idx")
         return update_index(
             os.fspath(output), session.sources(), ids, session.settled, session.runner, session.reporter
         )

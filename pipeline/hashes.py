@@ -6,13 +6,21 @@ from functools import lru_cache
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from pipeline.arrays import Hashes, Ints, distinct, locate, where
+from pipeline.arrays import Hashes, Ints, bounds_of, distinct, locate, reduce_runs, sizes_of, spread, where
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
 def hash_keys(keys: Sequence[str]) -> Hashes:
     return np.fromiter(map(xxh3_64_intdigest, map(str.encode, keys)), np.uint64, len(keys))
+
+
+def hash_pieces(pieces_of_word: Sequence[Sequence[str]], word: Ints) -> tuple[Hashes, Ints]:
+    """The hashes of each occurring word's pieces, one word after another, and how many each has."""
+    bounds = bounds_of(list(map(len, pieces_of_word)))
+    counts = sizes_of(bounds).take(word)
+    hashes = hash_keys([piece for pieces in pieces_of_word for piece in pieces])
+    return hashes.take(spread(bounds.take(word), counts)), counts
 
 
 def hash_numbers(numbers: Ints) -> Hashes:
@@ -36,13 +44,7 @@ def chain(head: Hashes, last: Hashes) -> Hashes:
 
 def hash_runs(values: Hashes, starts: Ints, sizes: Ints) -> Hashes:
     """The hash of each run of values."""
-    hashes = values.take(starts)
-    longer, step = where(sizes > 1), 1
-    while len(longer):
-        hashes[longer] = chain(hashes.take(longer), values.take(starts.take(longer) + step))
-        step += 1
-        longer = longer[sizes.take(longer) > step]
-    return hashes
+    return reduce_runs(chain, values, starts, sizes)
 
 
 @lru_cache(4)

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar, overload
 
 from pipeline.errors import require
+from pipeline.running.tuning import paused_collection
 from pipeline.writing import formats
 from pipeline.writing.layouts import LAYOUTS
 
@@ -43,7 +44,8 @@ class Results(Sequence[Row]):
 
     def to_list(self) -> list[Row]:
         if not isinstance(self._rows, list):
-            self._rows = list(iter(self))
+            with paused_collection():
+                self._rows = list(iter(self))
         return self._rows
 
     def __len__(self) -> int:
@@ -55,6 +57,9 @@ class Results(Sequence[Row]):
     def __getitem__(self, at: slice) -> list[Row]: ...
     def __getitem__(self, at: int | slice) -> Row | list[Row]:
         return self.to_list()[at]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Results, (self.command, self.to_list())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and self.to_list() == list(other)

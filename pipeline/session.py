@@ -55,7 +55,7 @@ class Session:
         self.local = LocalRunner(jobs)
         self.inputs: list[Source | Index] = []
         self.read_files: list[str] = []
-        self._is_settled = False
+        self._is_settled = self._is_closed = False
         self._cache: dict[Any, Any] = {}
         self._making = threading.RLock()
         self._resources = ExitStack()
@@ -64,6 +64,8 @@ class Session:
     def cached(self, key: Any, make: Callable[[], T]) -> T:
         if key not in self._cache:
             with self._making:
+                if self._is_closed:
+                    raise UsageError("the corpus is closed")
                 if key not in self._cache:
                     self._cache[key] = make()
         value: T = self._cache[key]
@@ -168,6 +170,7 @@ class Session:
         return known[0] if len(known) == 1 and len(text) < 100 else lang
 
     def close(self) -> None:
+        self._is_closed = True
         self._cache.clear()
         self.inputs.clear()
         self._resources.close()

@@ -1,6 +1,5 @@
 """The examples in the README and docs/ run, and print what they show."""
 
-import os
 import re
 import shlex
 import shutil
@@ -25,7 +24,9 @@ def printed(arguments, folder):
     return done.stdout
 
 
-@pytest.mark.parametrize("page", [own for own in PAGES if blocks(own, "(?:console|python)")], ids=lambda own: own.name)
+@pytest.mark.parametrize(
+    "page", [own for own in PAGES if blocks(own, "(?:console|python)")], ids=lambda own: own.name
+)
 def test_examples(page, tmp_path):
     shutil.copytree(ROOT / "corpora", tmp_path / "corpora")
     program = f'tfidf() {{ {shlex.quote(sys.executable)} -m pipeline "$@"; }}; '
@@ -49,7 +50,8 @@ def test_every_command_has_an_example_in_its_help():
 @pytest.mark.parametrize("page", PAGES, ids=lambda own: own.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
-        assert os.path.exists(target := page.parent / path if path else page), path
+        target = page.parent / path if path else page
+        assert target.exists(), path
         if anchor:
             headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

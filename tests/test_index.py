@@ -133,9 +133,33 @@ def test_remove(folder, index):
     assert Corpus(folder).index(index) == summary(added=1, unchanged=15)
 
 
+def test_remove_wins_over_a_source_given_with_it(folder, index):
+    (folder / "zh3.txt").write_text("changed")
+    assert Corpus(folder).index(index, remove=["zh3.txt", "zh2.txt"]) == summary(removed=2, unchanged=14)
+    assert answers(index)[0] == [row for row in answers(folder)[0] if row["id"] not in ("zh3.txt", "zh2.txt")]
+
+
+def test_an_index_can_move_with_its_source(folder, index, tmp_path):
+    (moved := tmp_path / "moved").mkdir()
+    assert Corpus(folder.rename(moved / "docs")).index(index.rename(moved / "a.idx")) == summary(unchanged=16)
+
+
+def test_an_emptied_table_or_a_wrong_column_loses_nothing(tmp_path):
+    (folder := tmp_path / "docs").mkdir()
+    (folder / "a.csv").write_text("id,text\n1,cat\n")
+    (folder / "b.csv").write_text("id,body\n2,dog\n")
+    rows("index", folder, "-o", tmp_path / "a.idx")
+    assert run("index", folder, "-o", tmp_path / "a.idx", "--text-column", "text").returncode == 1
+    assert rows("index", folder, "-o", tmp_path / "a.idx") == [summary(unchanged=2)]
+    (folder / "b.csv").write_text("")
+    assert "b.csv: it holds no documents" in run("index", folder, "-o", tmp_path / "a.idx").stderr
+    assert Corpus(tmp_path / "a.idx").ids == ["1", "2"]
+
+
 def test_streams_add_and_named_texts_update(tmp_path):
     for text in ("cat", "dog", "dog"):
         rows("index", "-", "-o", tmp_path / "a.idx", stdin=text.encode())
+    assert Corpus(tmp_path / "a.idx").ids == ["stdin:stdin", "stdin (2):stdin"]
     Corpus.from_texts({"x": "elk", "y": "fox"}, "notes").index(tmp_path / "a.idx")
     assert Corpus.from_texts({"x": "gnu"}, "notes").index(tmp_path / "a.idx") == summary(
         changed=1, removed=1, unchanged=2

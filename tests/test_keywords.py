@@ -66,11 +66,20 @@ def test_empty_documents_get_empty_lists():
 @pytest.mark.parametrize(
     ("text", "lang"),
     [
-        ("東京都知事選挙", "ja"), ("経済財政諮問会議", "ja"), ("日本銀行金融政策決定会合", "ja"), ("新幹線開業", "ja"),
-        ("中华人民共和国", "zh"), ("颱風過後鐵路恢復營運", "zh"), ("臺灣大學", "zh"), ("我在东京看了《千と千寻》这部电影，觉得非常好看。", "zh"),
-        ("Kubernetesで動かす", "ja"), ("Компания Apple выпустила iPhone", "ru"), ("The word 茶 means tea in both languages.", "en"),
+        ("東京都知事選挙", "ja"),
+        ("経済財政諮問会議", "ja"),
+        ("日本銀行金融政策決定会合", "ja"),
+        ("新幹線開業", "ja"),
+        ("首相辞任表明", "ja"),
+        ("中华人民共和国", "zh"),
+        ("颱風過後鐵路恢復營運", "zh"),
+        ("臺灣大學", "zh"),
+        ("我在东京看了《千と千寻》这部电影，觉得非常好看。", "zh"),
+        ("Kubernetesで動かす", "ja"),
+        ("Компания Apple выпустила iPhone", "ru"),
+        ("The word 茶 means tea in both languages.", "en"),
     ],
-)  # fmt: skip
+)
 def test_language_of_short_text(text, lang):
     assert Corpus.from_texts([text]).keywords()[0]["lang"] == lang
 

@@ -165,16 +165,23 @@ def test_any_cells_survive_a_csv(tmp_path_factory, texts, delimiter):
 @pytest.mark.parametrize(
     ("content", "wanted"),
     [
-        ("text\nOne, two, three\nFour, five, six\n", {"a.csv:2": "One, two, three", "a.csv:3": "Four, five, six"}),
-        ("The first row is a document too\nAnd so is the second one\n", {"a.csv:1": "The first row is a document too", "a.csv:2": "And so is the second one"}),
+        (
+            "text\nOne, two, three\nFour, five, six\n",
+            {"a.csv:2": "One, two, three", "a.csv:3": "Four, five, six"},
+        ),
+        (
+            "The first row is a document too\nAnd so is the second one\n",
+            {"a.csv:1": "The first row is a document too", "a.csv:2": "And so is the second one"},
+        ),
+        ('id,text\n1,"Great" phone, overall\n2,"a, b"\n', {"1": '"Great" phone, overall', "2": "a, b"}),
         ("sep=;\nid;text\n1;a,b\n", {"1": "a,b"}),
         ("id,stars,remark\n1,5,It works very well for me\n", {"1": "It works very well for me"}),
         ("id,text\n7,a\n7,b\n,c\n", {"7": "a", "7:3": "b", "a.csv:4": "c"}),
         ('id\ttext\n1\t"Quoted" at first\n', {"1": '"Quoted" at first'}),
         ("id,text\n1," + "x" * 200_000, {"1": "x" * 200_000}),
     ],
-    ids=range(7),
-)  # fmt: skip
+    ids=range(8),
+)
 def test_csv_shapes(content, wanted, tmp_path):
     assert read(saved(tmp_path / "a.csv", content)) == wanted
 
@@ -199,6 +206,18 @@ def test_a_cover_sheet_and_a_footer_are_left_out_with_a_warning(tmp_path):
         assert read(path) == {"a.xlsx:2": "x"}
     with pytest.warns(PipelineWarning, match="left out row 4"):
         assert read(saved(tmp_path / "a.csv", "id,text\n1,x\n2,\nTotal: 2\n")) == {"1": "x", "2": ""}
+
+
+def test_an_open_quote_is_named(tmp_path):
+    assert (
+        "a quote on line 2 is not closed"
+        in run(saved(tmp_path / "a.csv", 'id,text\n1,"open\n2,b\n3,"c"\n')).stderr
+    )
+
+
+def test_a_bare_tag_in_markdown_is_text(tmp_path):
+    page = "Add a <button> or List<String>.\n\n<b>More</b> text<script>x</script>"
+    assert read(saved(tmp_path / "a.md", page))["a.md"] == "Add a <button> or List<String>.\nMore text"
 
 
 def test_an_array_saved_as_json_lines(tmp_path):

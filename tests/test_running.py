@@ -75,12 +75,13 @@ def test_small_input_loads_only_its_language_and_no_workers():
 
 
 def test_a_missing_extra_gives_the_install_command():
-    script = "import sys, pipeline; sys.modules['pyarrow'] = None\ntry: pipeline.Corpus('corpora/ru').export('a.parquet')\n"
-    assert (
-        "pip install"
-        in (said := python(["-c", script + "except pipeline.PipelineError as error: print(error)"]))
-        and "[parquet]" in said
+    script = (
+        "import sys, pipeline\n"
+        "sys.modules['pyarrow'] = None\n"
+        "try: pipeline.Corpus('corpora/ru').export('a.parquet')\n"
+        "except pipeline.PipelineError as error: print(error)\n"
     )
+    assert f'pip install "{ROOT}[parquet]"' in python(["-c", script])
 
 
 def test_a_script_with_no_guard_runs_once_where_workers_are_spawned(large, tmp_path):

@@ -17,16 +17,53 @@ def found(corpus, query, **options):
 @pytest.mark.parametrize(
     ("query", "wanted"),
     [
-        ("нейронными сетями", ["ru0"]), ("鋰電池", ["zh1"]), ("熊猫", ["zh3"]), ("ｴﾈﾙｷﾞｰ", ["ja2"]), ("MANUSCRIPTS", ["en3"]),
-        ("台風", ["ja3", "zh2"]), ("квазар", []), ("", []), ("，", []), ("-банк", []),
-        ('"ключевая ставка"', ["ru3"]), ('"ставка ключевая"', []), ('"interest rate" museum', ["en1"]), ('"rate interest"', []),
-        ('"经网络识"', ["zh0"]), ('"半導体の生産"', ["ja0"]), ('"生産の半導体"', []),
-        ("банк завод -стали", ["ru3"]), ('bank library -"solar panel"', ["en1"]), ("竹子 台风 -熊猫", ["zh2"]),
-        ('museum "', ["en3"]), ("museum-library", ["en0", "en3"]), ('"of the new"', ["en0"]),
+        ("нейронными сетями", ["ru0"]),
+        ("鋰電池", ["zh1"]),
+        ("熊猫", ["zh3"]),
+        ("猫", ["zh3"]),
+        ("ｴﾈﾙｷﾞｰ", ["ja2"]),
+        ("MANUSCRIPTS", ["en3"]),
+        ("台風", ["ja3", "zh2"]),
+        ("квазар", []),
+        ("", []),
+        ("，", []),
+        ("-банк", []),
+        ('"ключевая ставка"', ["ru3"]),
+        ('"ставка ключевая"', []),
+        ('"interest rate" museum', ["en1"]),
+        ('"rate interest"', []),
+        ('"经网络识"', ["zh0"]),
+        ('"半導体の生産"', ["ja0"]),
+        ('"生産の半導体"', []),
+        ("банк завод -стали", ["ru3"]),
+        ('bank library -"solar panel"', ["en1"]),
+        ("竹子 台风 -熊猫", ["zh2"]),
+        ('museum "', ["en3"]),
+        ("museum-library", ["en0", "en3"]),
+        ('"of the new"', ["en0"]),
     ],
-)  # fmt: skip
+)
 def test_query(corpus, query, wanted):
     assert sorted(found(corpus, query)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("锂电池很贵。", "锂"),
+        ("интернет-магазины растут", "магазин"),
+        ("новые марки стали", "сталь"),
+        ("a machine-learning model", "machine learning"),
+        ("GPUs in a café", "GPU in a cafe"),
+    ],
+)
+def test_operators_match_what_a_plain_search_matches(text, phrase):
+    corpus = Corpus.from_texts([f"{text} 42"])
+    assert (found(corpus, phrase), found(corpus, f'"{phrase}"'), found(corpus, f'42 -"{phrase}"')) == (
+        ["0"],
+        ["0"],
+        [],
+    )
 
 
 def test_operators_work_under_a_named_scheme_and_not_in_a_list(corpus):
@@ -39,6 +76,7 @@ def test_operators_work_under_a_named_scheme_and_not_in_a_list(corpus):
     [
         ("ﾊﾞｯﾃﾘｰが切れた。", "バッテリー", ["ﾊﾞｯﾃﾘｰ"]),
         ("我喜歡大熊貓。", "熊猫", ["熊貓"]),
+        ("我喜歡大熊貓。", "猫", ["貓"]),
         ("ﬁne\r\nПо доро\u0301гам ездят. До\u00adрога длинная.", "дорога", ["доро\u0301гам", "До\u00adрога"]),
         ("Filler words. " * 50 + "Batteries are heavy. " + "Filler words. " * 50, "battery", ["Batteries"]),
     ],
@@ -51,7 +89,7 @@ def test_snippet_marks_the_original_text(text, query, marked):
 
 def test_similar_names_the_shared_terms(corpus):
     best = corpus.similar(text="Банк снизил ключевую ставку.")[0]["similar"][0]
-    assert (best["id"], sorted(best["shared"])) == ("ru3", ["банк", "ставка"])
+    assert (best["id"], sorted(best["shared"])) == ("ru3", ["банк", "ключевая ставка"])
     with pytest.raises(UsageError, match="no document has the id 'nobody'"):
         corpus.similar("nobody")
 

@@ -174,8 +174,13 @@ def test_old_tables_survive_a_refusal_and_a_failure(url, monkeypatch):
 
 @pytest.mark.parametrize(
     "pattern",
-    ["mysql://me:s3cret@127.0.0.1:{}/x", "postgres://me@127.0.0.1:{}/x?password=s3cret", "mysql://me:a@s3cret@127.0.0.1:{}/x", "oracle://me:s3cret@127.0.0.1:{}/x"],
-)  # fmt: skip
+    [
+        "mysql://me:s3cret@127.0.0.1:{}/x",
+        "postgres://me@127.0.0.1:{}/x?password=s3cret",
+        "mysql://me:a@s3cret@127.0.0.1:{}/x",
+        "oracle://me:s3cret@127.0.0.1:{}/x",
+    ],
+)
 def test_no_message_shows_a_password(pattern):
     for name in ("export", "keywords"):
         done = run(name, "corpora/ru", "--output", pattern.format(free_port()))

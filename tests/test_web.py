@@ -15,7 +15,9 @@ from samples import MIXED, many
 from pipeline import Corpus
 
 pytestmark = pytest.mark.xdist_group("web")
-MARKUP = '</title></textarea><script>window.broken = 1</script><img src=x onerror="window.broken = 1"> {{ 7 * 7 }} zebra'
+MARKUP = (
+    '</title></textarea><script>window.broken = 1</script><img src=x onerror="broken = 1"> {{ 7 * 7 }} zebra'
+)
 ODD_ID = '"><b>a/../b?c#d&e</b>'
 TEXTS = MIXED | {"zh-copy": MIXED["zh1"] + "记者报道。", ODD_ID: MARKUP, "twin": MARKUP, "empty": ""}
 

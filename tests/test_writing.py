@@ -25,6 +25,7 @@ HOSTILE = {"=1+1": "кот", "@x\x1b[2J\x9b\u202e": "电池", "<b>": ""}
 def test_every_file_format_holds_the_same_table(tmp_path):
     results = Corpus.from_texts(MIXED).keywords()
     wanted = results.to_pandas()
+    assert pickle.loads(pickle.dumps(results)) == results
     assert results.to_polars().rows() == list(wanted.itertuples(index=False, name=None))
     for name, reader in {
         "a.csv": pandas.read_csv,

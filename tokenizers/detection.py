@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pipeline.analysis.analyser import TURN
 from pipeline.arrays import bounds_of, owners, sizes_of
-from pipeline.text.chars import CYRILLIC, HAN, KANA, LATIN, LETTER, class_of, classes_of, codes_of
+from pipeline.text.chars import CYRILLIC, HAN, KANA, LATIN, LETTER, Text, class_of, classes_of, codes_of
 
 from .lists import word_list
 
@@ -83,7 +84,23 @@ def _han_language(sample: str, kana: int) -> str:
 
     simplified, traditional = strangeness("gb2312", 0xD8), strangeness("big5", 0xC9)
     japanese = strangeness("euc_jp", 0xD0) + 2 * len(_CHINESE_SIGNS.findall(sample[:120])) - min(kana, 3)
+    if japanese == simplified and 3 < len(han) <= 30:
+        return _by_dictionary(han)
     return "ja" if japanese < simplified and japanese <= traditional else "zh"
+
+
+def _by_dictionary(han: str) -> str:
+    """For characters that both languages use: the one whose dictionary leaves fewer of them as scraps."""
+    import rjieba
+
+    chinese = sum(len(word) == 1 for word in rjieba.cut(han, False))
+    if chinese < 2:
+        return "zh"
+    from . import mecab
+
+    with TURN:
+        start, end, context_id = mecab.cut(Text(han))
+    return "ja" if (end - start)[(end - start == 1) | (context_id < 0)].sum() < chinese - 1 else "zh"
 
 
 def _other_cyrillic(sample: str, letters: int) -> str | None:

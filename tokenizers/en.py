@@ -4,6 +4,7 @@ The other adapters hand their Latin-script words, numbers and punctuation to `an
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 import Stemmer
@@ -33,6 +34,16 @@ _NOUNS_IN_LY = (
 )
 _ADJECTIVE_ENDINGS = ("ical", "ional", "ous", "able", "ible", "ful", "less", "istic", "ized", "ised", "ural")
 _NOT_PLURAL_ENDINGS = ("ss", "us", "is", "ics", "series", "sales", "sports", "communications")
+_IRREGULAR_PLURALS = {
+    "children": "child",
+    "men": "man",
+    "women": "woman",
+    "mice": "mouse",
+    "feet": "foot",
+    "teeth": "tooth",
+}
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_is_plural_acronym = re.compile("[A-Z]{2,}s").fullmatch
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _QUANTITY = re.compile(
     r"[\d.,-]+(?:st|nd|rd|th|s|am|pm|[kcm]?m|[km]?g|ml|h|min|-\w{1,3})|\d{4}-\w+"
@@ -58,10 +69,18 @@ def _role(form: str, word: str) -> int:
     return Role.ACTION if word.endswith("ing") and len(word) > 5 else Role.NOUN
 
 
+def _key(word: str) -> str:
+    if len(word) > _LONGEST_WORD:
+        return word
+    if not word.isascii() and max(word) < "ɐ":  # café is cafe
+        word = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
+    return str(_stem(_IRREGULAR_PLURALS.get(word, word)))
+
+
 def analyse_foreign(form: str) -> Reading:
     word = form.lower()
     if word.isalpha():
-        stem = _stem(word) if len(word) <= _LONGEST_WORD else word
+        stem = _key(word[:-1] if _is_plural_acronym(form) else word)
     elif not _HAS_LETTER(word) or _QUANTITY(form):
         return Reading(word, Role.NUMBER if any(map(str.isdecimal, word)) else Role.MARK)
     elif ADDRESS.search(word):
@@ -70,9 +89,7 @@ def analyse_foreign(form: str) -> Reading:
         word = word.replace("’", "'")
         if word.endswith("'s") and word not in _STOP:
             return analyse_foreign(form[:-2])._replace(oddness=1, grammar=0)
-        stem = "-".join(
-            _stem(part) if part.isalpha() and len(part) <= _LONGEST_WORD else part for part in word.split("-")
-        )
+        stem = "-".join(_key(part) if part.isalpha() else part for part in word.split("-"))
     role = _role(form, word) if len(word) <= _LONGEST_WORD else Role.OTHER
     is_plural = int(form[-1] == "s" and stem != word and not word.endswith(_NOT_PLURAL_ENDINGS))
     return Reading(word if role == Role.STOP else stem, role, 1.0, (), is_plural, 1.0, 0)

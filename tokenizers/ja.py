@@ -41,6 +41,7 @@ _KINDS = {
 }
 # Variants that NFKC makes of PDF radicals, or that the dictionary lacks.
 _VARIANTS = {"戶": "戸", "黑": "黒", "靑": "青", "黃": "黄", "齒": "歯", "𠮷": "吉"}
+_NOUNS_THAT_PREFIX = ("半", "非", "超")  # MeCab often tags them as nouns
 _JOINT = "\0"
 _MOST_JOINED = 8
 _is_katakana = re.compile("[ァ-ヶー]+").fullmatch
@@ -79,6 +80,8 @@ def _single(form: str) -> tuple[str, int, int]:
     )
     if key in _STOP or surface in _STOP:
         return key, Role.STOP, grammar & _COUNTER
+    if surface in _NOUNS_THAT_PREFIX:
+        return key, Role.GENERIC, _PREFIX
     if role >= Role.NOUN:
         if key in _GENERIC or surface in _GENERIC:
             role = Role.GENERIC

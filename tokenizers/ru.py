@@ -22,6 +22,7 @@ _ROLE_OF_LEMMA = {
     **dict.fromkeys(word_list("ru-vague"), Role.OTHER),
     **dict.fromkeys(STOP, Role.STOP),
 }
+_INNER_MARK = LATIN << 1  # punctuation after which a capital still suggests a name
 _LATIN_COMPOUND = re.compile(r"([A-Za-z0-9-]+-)([а-яё]{4,})").fullmatch
 
 
@@ -41,14 +42,17 @@ def _readings(form: str) -> list[ReadingFields]:
             role = _ROLE_OF_LEMMA.get(key, Role.MODIFIER if is_capital and role == Role.ACTION else role)
         elif grammar & (m.PERSON | m.PLACE) == m.GIVEN_NAME:
             role = Role.PREFIX
-        oddness = int(not grammar & m.SINGULAR)
+        # A form that is surely singular is the best to spell from, then one that is surely plural.
+        oddness = 0 if not grammar & m.PLURAL else 2 if grammar & (m.SINGULAR | m.ADJECTIVE) else 1
         readings.append((key, role, 1.0, (), grammar | shape, prior, oddness))
+        if shape == CAPITAL and role == Role.MODIFIER:  # in mid-sentence it opens a name: Единая Россия
+            readings.append((key, Role.PREFIX, 1.0, (), grammar | shape, prior / 2, oddness))
     return readings
 
 
 class Russian(Adapter):
     style = KeywordStyle(
-        alone={Role.NOUN: 1, Role.NAME: 1.5, Role.GENERIC: 0.13, Role.PREFIX: 0.6},
+        alone={Role.NOUN: 1, Role.NAME: 1.8, Role.GENERIC: 0.13, Role.PREFIX: 0.35},
         first={
             Role.NOUN: 1,
             Role.NAME: 1.2,
@@ -66,14 +70,14 @@ class Russian(Adapter):
             Role.ACTION: 0.4,
         },
         last={Role.NOUN: 1, Role.NAME: 1.4, Role.GENERIC: 0.35, Role.PREFIX: 0.8},
-        by_size=(1, 1.2, 1, 0.8),
+        by_size=(1, 1.15, 1, 0.8),
         tf_power=0.9,
         idf_power=0.2,
         early_boost=1.2,
         early_tokens=60,
-        title_boost=0.15,
+        title_boost=0.25,
         cut_left={
-            Role.NOUN: 0.9,
+            Role.NOUN: 0.8,
             Role.NAME: 0.7,
             Role.GENERIC: 0.95,
             Role.PREFIX: 0.25,
@@ -95,7 +99,9 @@ class Russian(Adapter):
         if compound := _LATIN_COMPOUND(form):
             return [(compound[1].lower() + own[0], *own[1:]) for own in _readings(compound[2])]
         reading = analyse_foreign(form)
-        return (reading._replace(grammar=LATIN if reading.role > Role.OTHER else 0),)
+        return (
+            reading._replace(grammar=LATIN if reading.role > Role.OTHER else _INNER_MARK * (form in ",«(")),
+        )
 
     def fit(self, before: Traits, reading: Traits, after: Traits) -> Floats:
         own, left, right = reading.grammar, before.grammar, after.grammar
@@ -108,7 +114,7 @@ class Russian(Adapter):
             (_has(left, m.GIVEN_NAME) & agrees_left)
             | (_has(right, m.SURNAME) & agrees_right & _has(right, CAPITAL))
         )
-        mid_sentence = before.role != Role.MARK
+        mid_sentence = (before.role != Role.MARK) | _has(left, _INNER_MARK)
         factors = (
             (modifies, 4.0),
             (_has(own, m.ADJECTIVE) & ~modifies, 0.7),

@@ -10,7 +10,7 @@ from . import morphology as m
 from .ru_words import cyrillic, key_of, senses_of
 
 _USUALLY_PLURAL = frozenset(
-    "санкция отход войско стих финанс инвестиция боеприпас выброс осадок запас".split()
+    "деньга санкция отход войско стих финанс инвестиция боеприпас выброс осадок запас".split()
 )
 _has_shouted_word = re.compile("[А-ЯЁ]{6}").search
 

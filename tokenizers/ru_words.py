@@ -34,6 +34,7 @@ _GOVERNED = {
 _ACRONYMS_LIKE_STOP_WORDS = ("ПО", "ТО", "ВО", "СО", "КО")
 _INDECLINABLE = m.NOUN | m.FIXED | m.CELLS
 _MAN, _WOMAN = m.NOUN | m.SURNAME | m.MASCULINE, m.NOUN | m.SURNAME | m.FEMININE
+_NAMESAKE = _MAN | m.GIVEN_NAME
 _SURNAME_SUFFIXES = ("ов", "ев", "ёв", "ин", "ын")
 _ADJECTIVE_ENDINGS = (
     *(stem + ending for stem in "нв" for ending in "ый ая ое ые ого ому ых ыми ую".split()),
@@ -112,10 +113,8 @@ def _unknown(word: str, is_capital: bool) -> list[Sense]:
     head, hyphen, tail = word.rpartition("-")
     if hyphen and len(tail) > 2 and (senses := _compound(head, tail)):
         return senses
-    if is_capital and (
-        not word.endswith(_NATIVE_ENDINGS)
-        or (word[:-2].endswith(_SURNAME_SUFFIXES) and word.endswith(("ой", "ым")))
-    ):
+    is_declined_surname = word[:-2].endswith(_SURNAME_SUFFIXES) and word.endswith(("ой", "ым"))
+    if is_capital and (is_declined_surname or not word[2:].endswith(_NATIVE_ENDINGS) or word[4:] == "ом"):
         return _unknown_name(word)
     senses = m.guessed_senses(word) if len(word) > 3 else []
     # Nouns can be guessed for anything, but few end as adjectives do.
@@ -145,12 +144,35 @@ def _with_acronym(senses: list[Sense], word: str, is_shouted: bool) -> list[Sens
     return senses
 
 
+def _with_namesake(senses: list[Sense], word: str) -> list[Sense]:
+    """Пушков and Маском may be men, whom the dictionary knows only as forms of пушок and маский."""
+    if not word.endswith(("а", "у", "ом")) and (
+        word[-1] in "аеиоуыэюяйьхм" or any(s[2] & m.SINGULAR for s in senses)
+    ):
+        return senses
+    if not all(
+        grammar & (m.NOUN | m.ADJECTIVE) and not grammar & (m.PLACE | m.SURNAME)
+        for _, _, grammar, _ in senses
+    ):
+        return senses
+    odds = sum([sense[3] for sense in senses]) * (0.15 if word.endswith(_SURNAME_SUFFIXES) else 0.002)
+    senses = [
+        sense for sense in senses if sense[2] & m.SINGULAR or not sense[2] & m.GIVEN_NAME
+    ]  # Илон is no plural
+    lemma = word[:-2] if word.endswith("ом") else word[:-1] if word[-1] in "ау" else word
+    return (
+        senses
+        if any(sense[0] == lemma for sense in senses)
+        else [*senses, (lemma, Role.NAME, _NAMESAKE, odds)]
+    )
+
+
 def _weighed(senses: list[Sense], word: str, is_capital: bool) -> list[Sense]:
     """The senses worth keeping, the likeliest first, with priors that add up to one."""
     total, lemmas, weighed = sum([sense[3] for sense in senses]), [sense[0] for sense in senses], []
     for lemma, role, grammar, prior in senses:
         prior = prior / total + 0.002
-        if role == Role.NAME:
+        if role == Role.NAME and grammar != _NAMESAKE:
             prior = prior + 0.1 if is_capital else prior * 0.01
         elif role == Role.MODIFIER and not lemma.endswith("ой") and lemma[:-2] + "ой" in lemmas:
             # Of an adjective's two spellings the stressed one is usual (основной), except after ск.
@@ -177,13 +199,7 @@ def senses_of(form: str) -> list[Sense]:
     senses, is_capital = m.known_senses(word), form[0] != word[0]
     if len(word) <= 6 and (form.isupper() or (len(word) == 2 and not is_capital)):
         senses = _with_acronym(senses, word, is_capital)
-    elif (
-        is_capital
-        and senses
-        and word.endswith(_SURNAME_SUFFIXES)
-        and not any(s[2] & m.SINGULAR for s in senses)
-    ):
-        # Пушков may be a man, whom the dictionary knows only as a form of пушок.
-        senses = [*senses, (word, Role.NAME, _MAN, 0.05 * sum(sense[3] for sense in senses))]
+    elif is_capital and senses and len(word) > 3:
+        senses = _with_namesake(senses, word)
     senses = senses or _unknown(word, is_capital)
     return senses if len(senses) == 1 else _weighed(senses, word, is_capital)

@@ -16,13 +16,14 @@ _KEPT_WHOLE = [
     for pattern in (
         r"\+\+(?<=[A-Za-z]\+\+)",
         r"#(?<=[CFJcf]#)(?<![A-Za-z].#)",
+        r"\\(?:u[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{2})",  # an escape left in scraped text
         r"\.NET(?![A-Za-z])",
         r"@(?<=[A-Za-z0-9]@)[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){1,8}",
         rf"://(?<=[A-Za-z]://){_URL_REST}",
         rf"www\.{_URL_REST}",
     )
 ]
-ADDRESS = re.compile(r"://|@|^www\.", re.IGNORECASE)
+ADDRESS = re.compile(r"://|@|\\|^www\.", re.IGNORECASE)
 
 
 def _joining(text: Text) -> Ints:

@@ -34,8 +34,9 @@ _LISTED = {
 }
 _NO_EDGE = _STOP | word_list("zh-verbs")
 _PERSON, _PLACE, _VERB = 1, 2, 4
-_SURNAMES = "王李张刘陈杨赵吴徐孙胡朱何郭罗郑梁谢宋唐韩冯邓曹彭曾肖董袁潘蒋蔡杜魏吕丁沈姚卢姜崔谭陆汪廖贾韦邹孟熊秦邱尹薛习"
-_MEASURES = "届次名位项条件张只辆艘架所座份亩吨岁号"
+_SURNAMES = "王李张刘陈杨赵吴徐孙胡朱何郭罗郑梁谢宋唐韩冯邓曹彭曾肖董袁"
+_SURNAMES += "潘蒋蔡杜魏吕丁沈姚卢姜崔谭陆汪廖贾韦邹孟熊秦邱尹薛习"
+_MEASURES = "年月日届次名位项条件张只辆艘架所座份亩吨岁号"
 _ROLE_OF_TAG = {
     tag: role
     for role, tags in {
@@ -108,7 +109,7 @@ def _role(word: str, tag: str, frequency: int) -> int:
 
 def _grammar(word: str, tag: str) -> int:
     # jieba tags many common nouns as people, so a person must also start with a surname.
-    if tag == "nrt" or (tag in ("nr", "nrfg", "") and word[0] in _SURNAMES and 1 < len(word) < 4):
+    if tag == "nrt" or (tag in ("nr", "nrfg", "") and word[0] in _SURNAMES and len(word) < 4):
         return _PERSON
     return _PLACE if tag == "ns" else _VERB if tag == "v" and len(word) > 1 else 0
 
@@ -144,12 +145,12 @@ class Chinese(Adapter):
         },
         last={Role.NOUN: 1, Role.NAME: 0.65, Role.ACTION: 0.8, Role.GENERIC: 0.7, Role.SUFFIX: 1.2},
         by_size=(1, 1, 0.8),
-        by_chars=(0.3, 1, 1.8, 2.6, 1.8, 1.8, 1.3, 0.9),
+        by_chars=(0.3, 1, 2.2, 2.6, 1.8, 1.8, 1.1, 0.9),
         tf_power=0.85,
         idf_power=1.3,
         early_boost=4,
         early_tokens=10,
-        title_boost=1,
+        title_boost=1.3,
         cut_left={
             Role.LINK: 0.3,
             Role.NOUN: 0.6,
@@ -171,6 +172,7 @@ class Chinese(Adapter):
             Role.MODIFIER: 0.6,
         },
         nested=0.3,
+        never_alone=1,
         one_off=0.4,
         relatives=2,
     )

@@ -21,7 +21,7 @@ from pipeline.text.edits import Edit, Edits
 
 _MOST_FORMS = 500_000
 # Libraries such as MeCab keep state between calls, so threads take turns.
-_TURN = threading.RLock()
+TURN = threading.RLock()
 
 
 @cache
@@ -36,7 +36,7 @@ def _analyser(lang: str, options: Analysis) -> "Analyser":
 
 
 def analyser_for(lang: str, options: Analysis) -> "Analyser":
-    with _TURN:
+    with TURN:
         return _analyser(lang, options)
 
 
@@ -61,7 +61,7 @@ class Analyser:
 
     def tokenize(self, texts: Sequence[str], spans: bool = False) -> Tokens:
         """The texts' tokens. With `spans`, also where each stands in its original text."""
-        with _TURN:
+        with TURN:
             if len(self._lexicon.forms) > _MOST_FORMS:
                 self._lexicon = self._new_lexicon()
             step = self._raw_tokens if self.raw else self._tokens

@@ -44,7 +44,7 @@ class Reading(NamedTuple):
     parts: tuple[str, ...] = ()  # keys of the sub-words that are counted with it
     grammar: int = 0  # up to 63 bits for the adapter's own `joins` and `fit`
     prior: float = 1.0  # how likely it is among the form's readings
-    oddness: int = 0  # 1 for a form to avoid when spelling a keyword, such as a plural
+    oddness: int = 0  # 1 or 2 for a form to avoid when spelling a keyword, such as a plural
 
 
 # A plain tuple of the same fields, which is five times cheaper to make.
@@ -83,6 +83,7 @@ class KeywordStyle:
     cut_right: Mapping[int, float]
     nested: float  # and when it lies inside a longer phrase that the document repeats
     one_off: float  # the weight of a phrase that occurs once in all the documents
+    never_alone: float = 0.35  # what is left of a term all of whose occurrences are nested
     by_chars: tuple[float, ...] = (1,)  # for one character, two, and so on; the last goes for longer terms
     relatives: int = 0  # how many other keywords may hold one, or be held by it
 

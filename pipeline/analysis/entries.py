@@ -22,9 +22,12 @@ class Entry:
     def keys(self) -> tuple[str, ...]:
         return tuple(keys[0] for keys in self.options)
 
+    def sequences(self) -> list[tuple[str, ...]]:
+        """The sequences of keys that it can stand for, the likeliest first."""
+        return list(islice(product(*self.options), _MOST_VARIANTS))
+
     def variants(self) -> list[Hashes]:
-        """The word sequences that it can stand for, the likeliest first."""
-        return [hash_keys(keys) for keys in islice(product(*self.options), _MOST_VARIANTS)]
+        return list(map(hash_keys, self.sequences()))
 
 
 def entries_of(tokens: Tokens, count: int) -> list[Entry]:

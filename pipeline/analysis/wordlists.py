@@ -28,12 +28,13 @@ class WordLists:
         tokens = tokenize(typed)
         entries = dict(zip(typed, entries_of(tokens, len(typed)), strict=True))
         key_of = {text: " ".join(entry.keys) for text, entry in entries.items()}
-        self.shown = {key_of[group[0]]: group[0] for group in options.synonyms}
-        if adapter.respell:
-            spelled = {
-                key_of[term]: adapter.respell(term, entries[term].keys, False) for term in options.terms
+        if respell := adapter.respell:
+            self.shown = {key_of[term]: respell(term, entries[term].keys, False) for term in options.terms}
+        else:  # a term that the user gave capitals, such as Bank of America, is shown so
+            self.shown = {
+                key_of[t]: t for t in options.terms if not (t.islower() or t.isupper() or has_unspaced(t))
             }
-            self.shown = spelled | self.shown
+        self.shown |= {key_of[group[0]]: group[0] for group in options.synonyms}
         term_keys = {key_of[term] for term in options.terms}
 
         # Of rules for the same words the first wins. A role of 0 leaves a single word the one it has.

@@ -2,15 +2,14 @@
 
 import re
 from functools import lru_cache
-from itertools import chain as flatten
 from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Hashes, Ints, bounds_of, changes, numbered, run_bounds, sizes_of, spread, where
+from pipeline.arrays import Hashes, Ints, changes, numbered, run_bounds, sizes_of, where
 from pipeline.counting.counts import Counts
-from pipeline.hashes import hash_keys, hash_numbers
+from pipeline.hashes import hash_numbers, hash_pieces
 from pipeline.text.chars import HAN, classes_of
 
 _PREFIX_CHARS = 5
@@ -38,10 +37,9 @@ def _prefix_grams(tokens: Tokens) -> Grams:
     token = token.compress(classes_of(tokens.first_char.take(token)) < HAN)
     token, word = tokens.possible_words(token)
     words, word_number = numbered(word)
-    prefixes = [_prefixes(tokens.lexicon.keys[each]) for each in words.tolist()]
-    bounds = bounds_of(list(map(len, prefixes)))
-    sizes = sizes_of(bounds).take(word_number)
-    hashes = hash_keys(list(flatten.from_iterable(prefixes))).take(spread(bounds.take(word_number), sizes))
+    hashes, sizes = hash_pieces(
+        [_prefixes(tokens.lexicon.keys[each]) for each in words.tolist()], word_number
+    )
     token = token.repeat(sizes)
     return Grams(hashes & ~_DOC_BITS, tokens.start.take(token), tokens.end.take(token))
 
@@ -50,8 +48,18 @@ def bigrams_of(tokens: Tokens) -> Grams:
     is_unspaced = tokens.folded.classes >= HAN
     start = where(is_unspaced[:-1] & is_unspaced[1:])
     codes = tokens.folded.codes
-    pair = codes.take(start).astype(np.uint64) << np.uint64(21) | codes.take(start + 1)
-    return Grams(hash_numbers(pair) & ~_DOC_BITS, start, start + 2)
+    return Grams(_bigram_hashes(codes.take(start), codes.take(start + 1)), start, start + 2)
+
+
+def _bigram_hashes(first: Ints, second: Ints) -> Hashes:
+    hashes: Hashes = hash_numbers(first.astype(np.uint64) << np.uint64(21) | second) & ~_DOC_BITS
+    return hashes
+
+
+def bigrams_with(code: int) -> Hashes:
+    """Every bigram of a character with a Han character, which finds it without a layer of single characters."""
+    own, han = np.array([code], np.uint32), np.arange(ord("一"), ord("鿿") + 1, dtype=np.uint32)
+    return np.concatenate((_bigram_hashes(own, han), _bigram_hashes(han, own)))
 
 
 def grams_of(tokens: Tokens) -> Grams:

@@ -92,7 +92,7 @@ def search_one(session: Session, typed: str, top: int, scheme: str | None) -> Se
 
 def neighbours(session: Session, asked: Nearness, document: Stored, but: int) -> list[Neighbour]:
     space = vectors(session, asked.scheme, asked.max_terms)
-    found, shared = space.neighbours(document.text, document.lang, asked.top, asked.measure, but)
+    found, shared = space.neighbours(document, asked.top, asked.measure, but)
     items = _scored_ids(session.shelf, found, 1)[0]
     return [item | {"shared": terms} for item, terms in zip(items, shared, strict=True)]
 

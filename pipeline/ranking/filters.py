@@ -6,11 +6,13 @@ import numpy as np
 
 from pipeline.analysis.analyser import analyser_for
 from pipeline.analysis.languages import shares
-from pipeline.arrays import Flags, distinct, where
-from pipeline.counting.grams import bigrams_of
+from pipeline.arrays import Flags, Hashes, Ints, distinct, where
+from pipeline.counting.counts import Counts
+from pipeline.counting.grams import bigrams_of, grams_of
+from pipeline.counting.tally import Layer
 from pipeline.ranking.marking import phrase_spans
 from pipeline.ranking.nearest import Matches
-from pipeline.ranking.queries import Query
+from pipeline.ranking.queries import Query, lone_characters, query_terms
 from pipeline.ranking.search import Searcher
 from pipeline.shelf import Shelf
 
@@ -22,20 +24,26 @@ def _holders(finder: Searcher, phrase: str) -> tuple[Flags, Flags]:
     for lang in finder.shelf.languages:
         tokens = analyser_for(lang, finder.shelf.analysis).tokenize([phrase])
         token, word = tokens.possible_words(where(tokens.is_word))
-        words, bigrams = tokens.lexicon.hash[word], distinct(bigrams_of(tokens).hash)
-        weights = finder.weights(np.concatenate((words, bigrams)))
-        rows, is_in = weights.layers, weights.langs == lang.encode()
+        words, grams = tokens.lexicon.hash[word], grams_of(tokens)
+        bigrams, inside = distinct(bigrams_of(tokens).hash), query_terms(tokens, Layer.GRAMS, True).hash
+        weights = finder.weights(np.concatenate((words, inside)))
+        by_word, by_gram, is_in = weights.layers[0], weights.layers[-1], weights.langs == lang.encode()
+
+        def held(layer: Counts, terms: Hashes) -> Ints:
+            return np.bincount(layer.only(distinct(terms)).doc, minlength=documents)
+
         has_words = is_in.copy()
         for each in distinct(token):
-            has_words &= (
-                np.bincount(rows[0].only(distinct(words[token == each])).doc, minlength=documents) > 0
+            # Its prefixes stand for its other readings, and for its being part of a hyphenated word.
+            own_grams = (
+                inside if len(lone_characters(tokens)) else grams.hash[grams.start == tokens.start[each]]
             )
+            has_words &= held(by_word, words[token == each]) + held(by_gram, own_grams) > 0
         may |= has_words
-        if len(token) and tokens.doc_bounds(1)[1] <= 2:  # one word and the closing line break
-            sure |= has_words & (tokens.text.string.strip().isalnum())
+        if len(token) and len(tokens.doc) <= 2:  # one word and the closing line break
+            sure |= is_in & (held(by_word, words) > 0)
         if len(bigrams):
-            found = np.bincount(rows[-1].only(bigrams).doc, minlength=documents)
-            may |= is_in & ((found == len(bigrams)) | finder.shelf.analysis.raw)
+            may |= is_in & ((held(by_gram, bigrams) == len(bigrams)) | finder.shelf.analysis.raw)
     return may, sure
 
 

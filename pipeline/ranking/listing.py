@@ -1,43 +1,50 @@
 """Documents' tokens as rows, for people to check what is counted."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
 
 from pipeline.analysis.languages import shares
 from pipeline.analysis.tokens import Tokens
+from pipeline.arrays import where
 from pipeline.options import Analysis
 from pipeline.reading.documents import Batch
 from pipeline.rows import Token, TokensRow
 
 
-def _listed(tokens: Tokens, texts: list[str]) -> Iterator[tuple[int, Token]]:
+def _sub_word(token: Token, cut: str, key: str, earlier: Token | None) -> Token:
+    """A sub-word has its own place in its token where that can be found, else the whole token's."""
+    after = earlier["start"] - token["start"] + 1 if earlier and earlier["term"] == key else 0
+    at = cut.find(key, after) if len(cut) == len(token["text"]) else -1
+    if at < 0:
+        return token | {"term": key}
+    start = token["start"] + at
+    return {"text": token["text"][at : at + len(key)], "term": key, "start": start, "end": start + len(key)}
+
+
+def _listed(tokens: Tokens, texts: list[str]) -> list[list[Token]]:
+    """By document."""
     assert tokens.spans is not None
-    keys, parts = tokens.lexicon.keys, defaultdict(list)
-    for token, word in zip(tokens.part_token.tolist(), tokens.part_word.tolist(), strict=True):
-        parts[token].append(keys[word])
-    folded = tokens.folded.slices(tokens.start, tokens.end)
-    columns = (tokens.doc, *tokens.spans, tokens.word, tokens.is_word)
-    for token, (doc, start, end, word, is_word) in enumerate(
-        zip(*(c.tolist() for c in columns), strict=True)
-    ):
-        text, after = texts[doc], -1
-        for key in parts.get(token, ()):
-            cut = folded[token].lower()
-            if (after := cut.find(key, after + 1)) < 0:
-                after = cut.find(key)
-            is_placed = after >= 0 and len(cut) == end - start
-            low, high = (start + after, start + after + len(key)) if is_placed else (start, end)
-            yield doc, {"text": text[low:high], "term": key, "start": low, "end": high}
-        if is_word or not folded[token].isspace():
-            yield (
-                doc,
-                {
-                    "text": text[start:end],
-                    "term": keys[word] if is_word else None,
-                    "start": start,
-                    "end": end,
-                },
-            )
+    kept = where(tokens.is_word | (tokens.first_char > ord(" ")))
+    keys = np.array([*tokens.lexicon.keys, None], object)
+    terms = keys.take(np.where(tokens.is_word, tokens.word, -1).take(kept))
+    columns = (tokens.doc.take(kept), terms, *tokens.spans.take(kept, axis=1))
+    rows: list[Token] = [
+        {"text": texts[doc][start:end], "term": term, "start": start, "end": end}
+        for doc, term, start, end in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+    whole, parts, previous = kept.searchsorted(tokens.part_token), list[Token](), -1
+    cuts = tokens.folded.slices(tokens.start[tokens.part_token], tokens.end[tokens.part_token])
+    for at, cut, key in zip(whole.tolist(), cuts, keys.take(tokens.part_word).tolist(), strict=True):
+        parts.append(_sub_word(rows[at], cut.lower(), key, parts[-1] if at == previous else None))
+        previous = at
+    token = np.concatenate((tokens.part_token, kept))
+    order = token.argsort(kind="stable")
+    rows = list(map((parts + rows).__getitem__, order.tolist()))
+    return [
+        rows[low:high]
+        for low, high in pairwise(token.take(order).searchsorted(tokens.doc_bounds(len(texts))).tolist())
+    ]
 
 
 def token_rows(batch: Batch, analysis: Analysis, names: list[str]) -> list[TokensRow]:
@@ -48,6 +55,6 @@ def token_rows(batch: Batch, analysis: Analysis, names: list[str]) -> list[Token
     ]
     for share in shares(texts, batch.langs, analysis, spans=True):
         docs = share.docs.tolist()
-        for doc, token in _listed(share.tokens, [texts[doc] for doc in docs]):
-            rows[docs[doc]]["tokens"].append(token)
+        for doc, own in zip(docs, _listed(share.tokens, [texts[doc] for doc in docs]), strict=True):
+            rows[doc]["tokens"] += own
     return rows

@@ -11,12 +11,12 @@ from pipeline.analysis.entries import entries_of
 from pipeline.analysis.languages import Share, shares
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.wordlists import literal_hashes
-from pipeline.arrays import Hashes, Ints, distinct, locate, where
+from pipeline.arrays import Hashes, Ints, distinct, locate, numbered, where
 from pipeline.counting.grams import grams_of
 from pipeline.counting.tally import Layer
-from pipeline.hashes import Patterns
+from pipeline.hashes import Patterns, hash_keys, hash_pieces
 from pipeline.options import Analysis
-from pipeline.ranking.queries import query_terms
+from pipeline.ranking.queries import lone_characters, query_terms
 from pipeline.rows import Span
 from pipeline.shelf import Stored
 from pipeline.text.chars import Text, has_unspaced
@@ -53,18 +53,31 @@ def _word_spans(tokens: Tokens, words: Hashes) -> Spans:
     return Spans(tokens.doc[token], tokens.start[token], tokens.end[token], hashes[found])
 
 
+def _pieces(key: str) -> Sequence[str]:
+    """Hyphens, and the spaces in a user's term, separate words as any space does."""
+    return key.replace("-", " ").split() or [key]
+
+
 def phrase_spans(share: Share, phrase: str) -> Spans:
     """Its words in a row, in any inflection; in Chinese and Japanese also its characters, however they were cut."""
     tokens, typed = share.tokens, share.analyser.tokenize([phrase])
-    variants = entries_of(typed, 1)[0].variants()
-    first, size, _ = Patterns(variants).find(tokens.hashes)
-    start, end = tokens.start[first], tokens.end[first + size - 1]
+    variants = [
+        hash_keys([piece for key in keys for piece in _pieces(key)])
+        for keys in entries_of(typed, 1)[0].sequences()
+    ]
+    # One word matches any reading of a token; several match the readings that were chosen.
+    every = np.arange(len(tokens.word))
+    token, word = tokens.possible_words(every) if len(variants[0]) == 1 else (every, tokens.word)
+    words, number = numbered(word)
+    hashes, counts = hash_pieces([_pieces(tokens.lexicon.keys[own]) for own in words.tolist()], number)
+    token = token.repeat(counts)
+    first, size, _ = Patterns(variants).find(hashes)
+    start, end = tokens.start[token[first]], tokens.end[token[first + size - 1]]
     folded = typed.folded.string.strip()
     if has_unspaced(folded):
         at, chars, _ = Patterns([literal_hashes(Text(folded))]).find(literal_hashes(tokens.folded))
         start, end = np.concatenate((start, at)), np.concatenate((end, at + chars))
-    spans = _spans(tokens, start, end, np.zeros(len(start), np.uint64))
-    return _joined((spans, _word_spans(tokens, np.concatenate(variants)))) if len(variants[0]) == 1 else spans
+    return _spans(tokens, start, end, np.zeros(len(start), np.uint64))
 
 
 def query_spans(share: Share, query: str) -> Spans:
@@ -72,6 +85,8 @@ def query_spans(share: Share, query: str) -> Spans:
     words = _word_spans(tokens, query_terms(asked, Layer.WORDS, True).hash)
     if share.analyser.raw:
         return words
+    if len(lone_characters(asked)):
+        return phrase_spans(share, query)
     grams, wanted = grams_of(tokens), grams_of(asked)
     # A bigram that straddles two of the query's words is marked only where nothing better matches.
     owner = asked.start.searchsorted(wanted.start, "right") - 1

@@ -7,11 +7,13 @@ import numpy as np
 
 from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Floats, Hashes, Ints, where
-from pipeline.counting.grams import doc_of_grams, grams_of
+from pipeline.counting.grams import bigrams_with, doc_of_grams, grams_of
 from pipeline.counting.tally import Layer
+from pipeline.text.chars import HAN, classes_of
 
 _OPERATOR = re.compile(r'(?<!\S)-"([^"]*)"|"([^"]*)"|(?<!\S)-([^\s"-]\S*)')
 _OTHER_READING_WEIGHT = 0.5
+_INSIDE_A_WORD_WEIGHT = 0.05
 
 
 class Query(NamedTuple):
@@ -35,10 +37,31 @@ class Terms(NamedTuple):
     weight: Floats
 
 
+def lone_characters(tokens: Tokens) -> Ints:
+    """The tokens that are a word of one Han character, and a whole query."""
+    is_whole_query = np.bincount(tokens.doc).take(tokens.doc) == 2  # with the closing line break
+    return where(
+        is_whole_query
+        & tokens.is_word
+        & (tokens.end - tokens.start == 1)
+        & (classes_of(tokens.first_char) == HAN)
+    )
+
+
 def query_terms(tokens: Tokens, layer: Layer, every_reading: bool) -> Terms:
     if layer == Layer.GRAMS:
         grams = grams_of(tokens)
-        return Terms(doc_of_grams(tokens, grams), grams.hash, np.ones(len(grams.hash)))
+        parts = [Terms(doc_of_grams(tokens, grams), grams.hash, np.ones(len(grams.hash)))]
+        for token in lone_characters(tokens):
+            hashes = bigrams_with(tokens.first_char[token])
+            parts.append(
+                Terms(
+                    np.full(len(hashes), tokens.doc[token]),
+                    hashes,
+                    np.full(len(hashes), _INSIDE_A_WORD_WEIGHT),
+                )
+            )
+        return Terms(*map(np.concatenate, zip(*parts, strict=True)))
     chosen = where(tokens.is_word)
     token, word = tokens.possible_words(chosen) if every_reading else (chosen, tokens.word.take(chosen))
     weight = np.ones(len(token) + len(tokens.part_token))

@@ -5,15 +5,14 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pipeline.arrays import Floats, Ints, distinct, locate, look_up, where
+from pipeline.arrays import Ints, look_up, where
 from pipeline.counting.counts import Counts, Frequencies
 from pipeline.counting.tally import Layer, Tally, tally_texts
 from pipeline.ranking.nearest import CELLS_AT_ONCE, Matches, joined, stacked, top_products
-from pipeline.ranking.spelling import spell
+from pipeline.ranking.shared import shared_terms
 from pipeline.scoring.schemes import Scheme, lengths, scheme_named
-from pipeline.scoring.sheets import sheets_of
 from pipeline.scoring.weights import heaviest, sizes_in, weighed
-from pipeline.shelf import Shelf
+from pipeline.shelf import Shelf, Stored
 
 MEASURES = ("cosine", "overlap")
 # A term of one document can match nothing, and at full weight would only shrink its other cosines.
@@ -24,7 +23,6 @@ _SUBLINEAR = Scheme(
 _GRAM_SHARE = 0.7
 _COMMON_SHARE, _LEAST_COMMON_DF = 0.02, {Layer.WORDS: 200, Layer.GRAMS: 50}
 _FAINT = 0.7  # of the root mean square of a document's word weights
-_SHARED_TERMS = 8
 
 
 def _telling(weights: Counts, df: Ints, layer: Layer, documents: int) -> Counts:
@@ -86,36 +84,21 @@ class Vectors:
         return found.where(where(found.row + docs.start != found.doc)).best(top)
 
     def neighbours(
-        self, text: str, lang: str, top: int, measure: str, but: int = -1
+        self, document: Stored, top: int, measure: str, but: int
     ) -> tuple[Matches, list[list[str]]]:
-        """The documents nearest to a text, and the words that each shares with it."""
-        own = self._unit_vectors(tally_texts([text], [lang], self._shelf.analysis, self._layers))
+        """The documents nearest to one, and the terms that each shares with it."""
+        shelf = self._shelf
+        own = self._unit_vectors(tally_texts([document.text], [document.lang], shelf.analysis, self._layers))
         rows = [weights.only(vector.terms) for weights, vector in zip(self._weights, own, strict=True)]
         weights = [
             look_up(vector.terms, vector.count, known.terms) for vector, known in zip(own, rows, strict=True)
         ]
         found = _nearest(
-            csr_matrix(np.concatenate(weights)[None]), stacked(rows, len(self._shelf)), top + 1, measure, 1
+            csr_matrix(np.concatenate(weights)[None]), stacked(rows, len(shelf)), top + 1, measure, 1
         )
         found = found.where(where(found.doc != but)).best(top)
-        return found, self._shared(text, lang, rows[0], weights[0], found.doc)
-
-    def _shared(self, text: str, lang: str, rows: Counts, own_weight: Floats, docs: Ints) -> list[list[str]]:
-        [sheet] = sheets_of([text], [lang], self._shelf.analysis)
-        is_wanted = np.zeros(len(self._shelf), bool)
-        is_wanted[docs] = True
-        pairs = where(is_wanted.take(rows.doc))
-        term = rows.bounds.searchsorted(pairs, "right") - 1
-        own_pair = locate(sheet.counts.terms[: sheet.word_pairs], rows.terms[term])[0]
-        seen = sheet.sightings
-        # What could be a keyword comes first, then other whole words, each by its share of the score.
-        rank = (seen.kind[own_pair] > 0).astype(int) + (seen.size[own_pair] > 0)
-        order = np.lexsort((-rows.count[pairs] * own_weight[term], -rank))
-        best = [order[rows.doc[pairs[order]] == doc][:_SHARED_TERMS] for doc in docs]
-        best = [own_pair[at[rank[at] == rank[at].max(initial=0)]] for at in best]
-        shown = distinct(np.concatenate([own_pair[:0], *best]))
-        spelled = dict(zip(shown.tolist(), spell(sheet, shown, self._shelf.analysis), strict=True))
-        return [list(dict.fromkeys(spelled[pair] for pair in own.tolist())) for own in best]
+        others = shelf.documents(found.doc.tolist())
+        return found, shared_terms(document, own[0].terms, own[0].count, others, shelf.analysis)
 
 
 def _nearest(left: csr_matrix, right: csr_matrix, top: int, measure: str, threads: int) -> Matches:

@@ -125,6 +125,12 @@ def own_ids(files: Sequence[str], rows: Sequence[int], ids: Sequence[str | None]
     return own
 
 
+def _joined_path(label: str, file: str) -> str:
+    """A source that is one file, such as a workbook, already names the first step."""
+    first, slash, inside = file.partition("/")
+    return label + slash + inside if label.rpartition("/")[2] == first and "." in first else f"{label}/{file}"
+
+
 def printed_names(labels: Sequence[str], files: Sequence[str], own: list[str]) -> list[str]:
     """Distinct names. A shared id gains its source's label, and its file if the label is not enough."""
     if len(set(own)) == len(own):
@@ -137,7 +143,7 @@ def printed_names(labels: Sequence[str], files: Sequence[str], own: list[str]) -
         if len(docs) > 1:
             uses = Counter(labels[doc] for doc in docs)
             for doc in docs:
-                origin = labels[doc] if uses[labels[doc]] == 1 else f"{labels[doc]}/{files[doc]}"
+                origin = labels[doc] if uses[labels[doc]] == 1 else _joined_path(labels[doc], files[doc])
                 while (full := f"{origin}:{name}") in sharers:
                     origin += "'"
                 names[doc] = full

@@ -171,6 +171,9 @@ def guarded(items: Callable[[], Iterator[Item]], file: str, kind: str | None) ->
 def read_file(opener: Callable[[], IO[bytes]], file: str, kind: str | None, intake: Intake) -> Iterator[Item]:
     def items() -> Iterator[Item]:
         with opener() as stream:
-            yield from READERS[kind or sniff(stream)](stream, file, intake)
+            found = READERS[kind or sniff(stream)](stream, file, intake)
+            # Most likely an export that failed, which must not pass for its rows having been deleted.
+            yield next(found, Problem(file, "it holds no documents"))
+            yield from found
 
     return guarded(items, file, kind)

@@ -4,7 +4,7 @@ import csv
 import datetime
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -88,14 +88,37 @@ def grid_documents(
             )
 
 
+def _csv_rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[list[str]]:
+    """A line with quotes in mid-cell is taken as typed. An open quote, which would swallow rows, is an error."""
+    taken: list[str] = []
+
+    def noted(line: str) -> str:
+        taken.append(line)
+        return line
+
+    reader = csv.reader(map(noted, lines), **dialect)
+    while True:
+        taken.clear()
+        try:
+            yield next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if len(taken) > 1:
+                raise Unreadable(
+                    f"a quote on line {reader.line_num - len(taken) + 1} is not closed ({error})"
+                ) from None
+            yield taken[0].rstrip("\n").split(dialect["delimiter"])
+
+
 def _dialect(lines: list[str], intake: Intake, preferred: str) -> dict[str, Any]:
     """The delimiter and quoting under which the first lines look most like a table."""
 
     def fitness(dialect: dict[str, Any]) -> tuple[bool, bool, float]:
         rows: list[list[str]] = []
         try:
-            rows.extend(cells for cells in csv.reader(lines, **dialect) if _filled(cells))
-        except csv.Error as error:
+            rows.extend(cells for cells in _csv_rows(lines, dialect) if _filled(cells))
+        except Unreadable as error:
             if "unexpected end" not in str(error):
                 return False, False, -1
         header = next(
@@ -130,11 +153,9 @@ def delimited(stream: IO[bytes], file: str, intake: Intake, preferred: str) -> I
     if lines and (declared := _DECLARED_DELIMITER.fullmatch(lines[0])):
         preferred, lines = declared[1], lines[1:]
     dialect = _dialect(lines, intake, preferred)
-    reader = csv.reader(chain(lines, text), **dialect)
-    try:
-        yield from grid_documents(file, enumerate(reader, 1), intake, dialect["delimiter"])
-    except csv.Error as error:
-        raise Unreadable(f"a quote is unbalanced at or before line {reader.line_num} ({error})") from None
+    return grid_documents(
+        file, enumerate(_csv_rows(chain(lines, text), dialect), 1), intake, dialect["delimiter"]
+    )
 
 
 def _sheet_rows(sheet: Any) -> Iterator[Row]:

@@ -21,6 +21,7 @@ _WRAP_IN_UNSPACED = re.compile(
     r"(?<=[\u3000-\u9fff\uff00-\uffef])[ \t]*\n[ \t\n]*(?=[\u3000-\u9fff\uff00-\uffef])"
 )
 _WHITE_SPACE = re.compile(r"[ \t\n\r\f]+")
+_OPENING_TAG, _CLOSED_TAG = re.compile(r"<([A-Za-z][\w-]*)"), re.compile(r"</([a-z][\w-]*)")
 _OFFICE_CRYPTO = b"\xd0\xcf\x11\xe0"
 _PDFIUM_TURN = threading.Lock()  # PDFium is not thread-safe
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -57,7 +58,11 @@ def markdown(stream: IO[bytes], encoding: str | None) -> str:
 
     flags = pyromark.Options
     options = flags.ENABLE_TABLES | flags.ENABLE_STRIKETHROUGH | flags.ENABLE_YAML_STYLE_METADATA_BLOCKS
-    return _visible(pyromark.html(whole_text(stream, encoding), options=options), keeps_lines=True)
+    markup = pyromark.html(whole_text(stream, encoding), options=options)
+    # A tag that is never closed was meant as text, as in `add a <button>`, and would hide all that follows.
+    real = {*_CLOSED_TAG.findall(markup.lower()), "br", "hr", "img", "input", "p", "li", "source"}
+    markup = _OPENING_TAG.sub(lambda tag: tag[0] if tag[1].lower() in real else f"&lt;{tag[1]}", markup)
+    return _visible(markup, keeps_lines=True)
 
 
 def pdf(stream: IO[bytes], _: str | None) -> str:

@@ -46,4 +46,12 @@ def synonym_sets(given: SynonymList) -> tuple[tuple[str, ...], ...]:
         )
         for line in (lines_in(given) if isinstance(given, str | os.PathLike) else given)
     )
-    return tuple(filter(None, sets))
+    # Sets that share an entry are one set, shown as the first entry of the earliest.
+    merged: dict[int, list[str]] = {}
+    home: dict[str, int] = {}
+    for number, entries in enumerate(filter(None, sets)):
+        first, *others = sorted({home[own] for own in map(str.casefold, entries) if own in home} | {number})
+        arriving = [*(entry for other in others for entry in merged.pop(other, ())), *entries]
+        merged.setdefault(first, []).extend(arriving)
+        home |= dict.fromkeys(map(str.casefold, arriving), first)
+    return tuple(map(_tidy, merged.values()))

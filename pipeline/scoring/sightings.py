@@ -74,6 +74,7 @@ class Tracks:
         self._whole_left, self._whole_right = np.ones((2, len(role)), np.float32)
         self._whole_left[left + 1] = by_role(style.cut_left, 1).take(role.take(left))
         self._whole_right[left] = by_role(style.cut_right, 1).take(role.take(left + 1))
+        self._never_alone = style.never_alone
         self._nesting = np.array((1, style.nested), np.float32)
         self._longest_repeat = _longest_repeats(phrases, len(role))
         self.opens_sentence = sentence_starts(tokens)
@@ -113,7 +114,8 @@ class Tracks:
     def _summed(self, seen: _Occurrences, count: Ints, firsts: Ints) -> Sightings:
         token, size = seen.token, seen.size
         whole = self._whole_left.take(token) * self._whole_right.take(token + size - 1) * seen.is_own
-        whole *= self._nesting.take((self._longest_repeat.take(token) > size).view(np.uint8))
+        is_nested = self._longest_repeat.take(token) > size
+        whole *= self._nesting.take(is_nested.view(np.uint8))
         kind = seen.kind * seen.is_own
         first, pair_size, pair_kind, pair_whole, has_own = (
             own.take(firsts) for own in (token, size, kind, whole, seen.is_own)
@@ -124,6 +126,7 @@ class Tracks:
         own_count = np.bincount(pair, seen.is_own.take(at))
         pair_kind[repeats] = np.bincount(pair, kind.take(at)) / np.maximum(own_count, 1)
         pair_whole[repeats] = np.bincount(pair, whole.take(at)) / count.take(repeats)
+        pair_whole[repeats[np.bincount(pair, ~is_nested.take(at)) == 0]] *= self._never_alone
         has_own[repeats] = own_count > 0
         shown[repeats] = self._most_typical(
             _Occurrences(*(own.take(at) for own in seen)), pair, count.take(repeats)
@@ -145,4 +148,4 @@ class Tracks:
         penalty += (self._oddness.take(end) - self._oddness.take(token) + 32 * ~seen.is_own) << 11
         least = np.full(len(count), 1 << 62)
         np.minimum.at(least, pair, penalty << 32 | token)
-        return least & 0xFFFFFFFF
+        return least.astype(np.int32)  # the low half

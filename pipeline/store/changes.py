@@ -32,16 +32,23 @@ class Changes:
     )
     freed: list[int] = field(default_factory=list)  # slots whose documents are gone
 
-    def remove(self, names: Sequence[str]) -> None:
-        known = {record[5] for records in self.by_source.values() for record in records}
+    def identities(self, names: Sequence[str]) -> set[tuple[int, str, str]]:
+        """The source, file and own id of each printed name, which an update may change."""
+        known = {record[5]: record[1:4] for records in self.by_source.values() for record in records}
         for name in names:
             if name not in known:
                 raise unknown_id(name, sorted(known))
-        doomed = set(names)
+        return {known[name] for name in names}
+
+    def remove(self, doomed: set[tuple[int, str, str]]) -> None:
         for records in self.by_source.values():
-            self.freed += [record[0] for record in records if record[5] in doomed]
-            records[:] = [record for record in records if record[5] not in doomed]
-        self.summary["removed"] += len(doomed)
+            gone = [record for record in records if record[1:4] in doomed]
+            records[:] = [record for record in records if record[1:4] not in doomed]
+            self.freed += [record[0] for record in gone]
+            self.summary["removed"] += len(gone)
+            self.summary["changed"] -= sum(
+                not record[5] for record in gone
+            )  # a changed record has no name yet
 
     def replace(
         self,

@@ -4,9 +4,9 @@ import dataclasses
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
-from itertools import chain, groupby, islice
+from itertools import chain, count, groupby, islice
 from operator import itemgetter
 from typing import Any
 
@@ -20,7 +20,7 @@ from pipeline.errors import NothingToRead, PipelineError
 from pipeline.options import Analysis, Intake
 from pipeline.reading.catalog import Shelved, read_sources
 from pipeline.reading.documents import Batch, Listing, digests_of, own_ids
-from pipeline.reading.sources import Source
+from pipeline.reading.sources import Source, printable
 from pipeline.reporting import Reporter
 from pipeline.rows import IndexSummary
 from pipeline.running.runner import Runner
@@ -76,8 +76,20 @@ class _Update:
         by_source = {source: list(own) for source, own in groupby(records, itemgetter(1))}
         return Changes(by_source, self._database.settings.get("next_slot", 1))
 
+    def _relative(self, source: Source) -> str | None:
+        """A source's path as seen from the index, if it has one."""
+        with suppress(ValueError):  # on Windows, another drive
+            if source.key and os.path.isabs(source.key):
+                return printable(os.path.relpath(source.key, os.path.dirname(self._database.real_path)))
+        return None
+
     def _recall(self, source: Source) -> Recall:
         """A source is read as it was last time, unless the user says otherwise."""
+        for (key,) in self._database.rows(
+            "SELECT key FROM sources WHERE relative = ?", self._relative(source)
+        ):
+            if not os.path.exists(key):  # the source and the index have moved together
+                self._database.rows("UPDATE OR IGNORE sources SET key = ? WHERE key = ?", source.key, key)
         for number, stored in self._database.rows("SELECT id, intake FROM sources WHERE key = ?", source.key):
             own: dict[str, Any] = {
                 name: tuple(v) if isinstance(v, list) else v for name, v in json.loads(stored).items()
@@ -106,17 +118,29 @@ class _Update:
             ):  # a missing, empty or unreadable source removes nothing
                 self._take_in(shelf, recall, arrivals)
 
-    def _source_number(self, source: Source, content: object) -> int:
+    def _source_number(self, shelf: Shelved, content: object) -> tuple[int, bool]:
+        """The source's number, and whether it was read with the options that are now stored for it."""
+        database, source = self._database, shelf.source
         # A stream has no name to be known by later, so each different one is a source of its own.
         key = source.key or f"stream:{xxh3_64_hexdigest(repr(content).encode())}"
         intake = json.dumps(dataclasses.asdict(source.intake))
-        self._database.rows("INSERT OR IGNORE INTO sources VALUES (NULL, ?, ?, '')", key, source.label)
-        self._database.rows("UPDATE sources SET intake = ? WHERE key = ?", intake, key)
-        return int(self._database.rows("SELECT id FROM sources WHERE key = ?", key)[0][0])
+        taken = {label for (label,) in database.rows("SELECT label FROM sources")}
+        label = next(
+            own
+            for own in chain([source.label], (f"{source.label} ({n})" for n in count(2)))
+            if own not in taken
+        )
+        database.rows("INSERT OR IGNORE INTO sources VALUES (NULL, ?, ?, ?, NULL)", key, label, intake)
+        [(number, stored)] = database.rows("SELECT id, intake FROM sources WHERE key = ?", key)
+        # Options that made files fail are not kept, so neither is anything recalled under them.
+        is_recallable = stored == intake or not shelf.failed_files
+        values = (intake if is_recallable else stored, self._relative(source), number)
+        database.rows("UPDATE sources SET intake = ?, relative = ? WHERE id = ?", *values)
+        return number, is_recallable
 
     def _take_in(self, shelf: Shelved, recall: Recall, arrivals: Arrivals) -> None:
         ids = own_ids(arrivals.files, arrivals.rows, arrivals.ids)
-        number = self._source_number(shelf.source, (ids, arrivals.digests))
+        number, is_recallable = self._source_number(shelf, (ids, arrivals.digests))
         before = self.changes.by_source.get(number, [])
         untouched = shelf.failed_files | recall.unchanged_files
         fresh = self.changes.replace(number, arrivals.files, ids, arrivals.digests, untouched)
@@ -135,7 +159,8 @@ class _Update:
         while chunk := list(islice(rows, 1000)):
             self._database.for_each("INSERT INTO texts VALUES (?, ?, ?)", chunk)
             self._sizes.update((slot, text_size(text)) for slot, text, _ in chunk)
-        recall.remember(number, shelf, arrivals)
+        if is_recallable:
+            recall.remember(number, shelf, arrivals)
 
     def _packed(
         self, shelf: Shelved, slot_of_origin: dict[int, int]
@@ -154,6 +179,8 @@ class _Update:
     def write_documents(self) -> None:
         database = self._database
         order, records = self.changes.finish(dict(database.rows("SELECT id, label FROM sources")))
+        for slot in self.changes.freed:
+            self._sizes.pop(slot, None)
         for table in ("documents", "texts"):
             database.for_each(f"DELETE FROM {table} WHERE slot = ?", zip(self.changes.freed))
         database.for_each("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)", records)
@@ -210,10 +237,13 @@ def update_index(
     with _transaction(path) as database:
         is_new = not database.settings
         update = _Update(database, settle(None if is_new else database), runner, reporter)
-        if remove or database.is_stale:
+        if database.is_stale:
             forget(database)
-            update.changes.remove(remove)
+        doomed = update.changes.identities(remove) if remove else set()
         update.read(sources)
+        if doomed:
+            update.changes.remove(doomed)
+            forget(database)  # or their files would pass for unchanged, and never bring them back
         if is_new and not update.changes.by_source:
             raise NothingToRead(reporter.problems)
         update.write_documents()

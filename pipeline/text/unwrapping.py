@@ -14,7 +14,12 @@ _CLOSERS = "\"'»”’)」』》"
 _NARROWEST, _WIDEST = 24, 240  # in terminal columns
 _RAGGEDNESS = 0.2
 _LIST_ITEM = re.compile(r"[-*•·#>|・●■◆【] ?|\(?\d{1,2}[.)、](?!\d)|\(?[一二三四五六七八九十]+[)、]")
-_HYPHENATED = re.compile(r"\b\w+(?:-\w+)+")
+_UNBROKEN_WORD = re.compile(r"(?<![\w\n-])\w++(?:-\w++)*+(?!-)")
+# Pieces that take a real hyphen far more often than a line's end gives them one.
+_FIRST_PIECES = frozenset(
+    "well long short self high low real full large small интернет онлайн бизнес веб пресс вице экс северо юго".split()
+)
+_LAST_PIECES = frozenset("based known term time scale driven oriented либо нибудь таки".split())
 _BROKEN_WORD = re.compile(r"\b[^\W\d]+-$")
 _WORD = re.compile(r"\w*")
 _WIDE = re.compile("[\u3000-\u9fff]+")
@@ -35,7 +40,7 @@ def unwrapping_edits(text: Text, bounds: Ints) -> list[Edit]:
     # A quick test, looser than `_wrap_width`, spares most texts the loop over their lines.
     open_lines, longest_open = np.bincount(owner, is_open), np.zeros(len(bounds), np.int64)
     np.maximum.at(longest_open, owner, sizes * is_open)
-    long_lines = np.bincount(owner, sizes > 3 * longest_open.take(owner))
+    long_lines = np.bincount(owner, sizes > np.minimum(3 * longest_open.take(owner), 1.3 * _WIDEST))
     edits = []
     for number in where(open_lines >= np.maximum(2, 8 * long_lines)).tolist():
         start, end = bounds[number : number + 2].tolist()
@@ -84,7 +89,7 @@ def _unwrap(string: str, offset: int) -> list[Edit]:
     usual = _wrap_width(lines, widths, may_wrap)
     if not usual:
         return []
-    hyphenated = set(_HYPHENATED.findall(string.lower())) if "-\n" in string else set()
+    words = set(_UNBROKEN_WORD.findall(string.lower())) if "-\n" in string else set()
     edits = []
     for number, line in enumerate(lines[:-1]):
         offset += len(padded[number]) + 1
@@ -93,13 +98,24 @@ def _unwrap(string: str, offset: int) -> list[Edit]:
         if may_wrap[number] and (is_full or (below[0].islower() and widths[number] >= usual / 2)):
             start = offset - 1 - (len(padded[number]) - len(padded[number].rstrip(" ")))
             end = offset + padded[number + 1].index(below[0])
-            edits.append(_joint(line, below, start, end, hyphenated))
+            edits.append(_joint(line, below, start, end, words))
     return edits
 
 
-def _joint(line: str, below: str, start: int, end: int, hyphenated: set[str]) -> Edit:
+def _is_compound(first: str, last: str, words: set[str]) -> bool:
+    """Whether a hyphen at a line's end belongs to the word, judged first by the text's other words."""
+    if (has_hyphen := f"{first}-{last}" in words) or first + last in words:
+        return has_hyphen
+    return (
+        first in _FIRST_PIECES
+        or last in _LAST_PIECES
+        or (min(len(first), len(last)) > 3 and {first, last} <= words)
+    )
+
+
+def _joint(line: str, below: str, start: int, end: int, words: set[str]) -> Edit:
     if broken := _BROKEN_WORD.search(line[-60:]):
         rest = _WORD.findall(below)[0]
-        keeps_hyphen = not rest.islower() or (broken[0] + rest).lower() in hyphenated
+        keeps_hyphen = not rest.islower() or _is_compound(broken[0][:-1].lower(), rest, words)
         return Edit(start - (not keeps_hyphen), end, "")
     return Edit(start, end, "" if max(class_of(line[-1]), class_of(below[0])) >= HAN else " ")
