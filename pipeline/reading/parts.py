@@ -96,7 +96,8 @@ def split(part: Part, size: int, intake: Intake) -> list[Part]:
                 return [part]
             file.seek(0)
             parts, row = [], 1
-            while block := file.read(size):
+            # The last runs are shorter, so that no worker waits long for another at the end of a pass.
+            while block := file.read(min(size, size // 8 + 1 + abs(part.size - file.tell()) // 4)):
                 length = len(block) + len(file.readline(2 * DOCUMENT_BYTES))
                 if length >= 2 * DOCUMENT_BYTES:
                     return [part]
