@@ -34,9 +34,7 @@ def up_to(texts: Iterator[str], size: float) -> Iterator[str]:
 
 def write_texts(path: Path, texts: Iterator[str] | list[str]) -> Path:
     with open(path, "w", encoding="utf-8") as file:
-        file.writelines(
-            json.dumps({"id": f"d{n}", "text": t}, ensure_ascii=False) + "\n" for n, t in enumerate(texts)
-        )
+        file.writelines(json.dumps({"id": f"d{n}", "text": t}, ensure_ascii=False) + "\n" for n, t in enumerate(texts))
     return path
 
 

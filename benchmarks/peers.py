@@ -127,13 +127,7 @@ def cut_only(lang, texts):
 def bare_tokenizer(lang, texts):
     cores = os.cpu_count()
     with ProcessPoolExecutor() as pool:
-        return [
-            {
-                "tokens": sum(
-                    pool.map(functools.partial(cut_only, lang), [texts[n::cores] for n in range(cores)])
-                )
-            }
-        ]
+        return [{"tokens": sum(pool.map(functools.partial(cut_only, lang), [texts[n::cores] for n in range(cores)]))}]
 
 
 def main(peer, lang, docs_path, queries_path=None):

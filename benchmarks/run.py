@@ -22,11 +22,7 @@ import serving
 from corpora import queries_from, read_texts, recombined, up_to, write_texts
 
 PEERS = Path(__file__).resolve().with_name("peers.py")
-PEERS_OF = {
-    "keywords": ["tuned_script", "bare_tokenizer"],
-    "search": ["bm25s"],
-    "similar": ["sparse_dot_topn"],
-}
+PEERS_OF = {"keywords": ["tuned_script", "bare_tokenizer"], "search": ["bm25s"], "similar": ["sparse_dot_topn"]}
 
 
 def tfidf(*arguments):
@@ -60,12 +56,7 @@ def seconds_and_memory(command):
 
 
 def row(*cells):
-    print(
-        "|",
-        " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells),
-        "|",
-        flush=True,
-    )
+    print("|", " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
 
 
 def peers(texts, lang, runs):
@@ -75,9 +66,7 @@ def peers(texts, lang, runs):
     row("job", "ours, s", "peer", "peer, s", "peer / ours")
     for job, names in PEERS_OF.items():
         ours = tfidf(job, docs, "--lang", lang, *(["--queries", queries] if job == "search" else []))
-        own, *others = medians(
-            [ours, *([sys.executable, PEERS, name, lang, docs, queries] for name in names)], runs
-        )
+        own, *others = medians([ours, *([sys.executable, PEERS, name, lang, docs, queries] for name in names)], runs)
         for name, other in zip(names, others, strict=True):
             row(job, own, name, other, other / own)
 
@@ -90,9 +79,7 @@ def tutorial(texts, lang, runs):
         Path(f"files/{number}.txt").write_text(text, "utf-8")
     row("input", "ours, s", "usual script, s", "usual / ours")
     for name, ours, theirs in (("3 documents", three, three), ("files", "files", docs)):
-        own, other = medians(
-            [tfidf(ours, "--lang", lang), [sys.executable, PEERS, "usual_script", lang, theirs]], runs
-        )
+        own, other = medians([tfidf(ours, "--lang", lang), [sys.executable, PEERS, "usual_script", lang, theirs]], runs)
         row(name, own, other, other / own)
 
 
@@ -154,26 +141,19 @@ def index(texts, lang, runs):
         shutil.move(write_texts(Path("next.jsonl"), made), docs)
         updates.append(seconds(tfidf("index", docs, "--output", "large.idx")))
     row("update of 1%, s", median(updates), "of a build", f"{median(updates) / build:.3f}")
-    seconds(
-        tfidf("index", write_texts(Path("small.jsonl"), made[:100]), "--lang", lang, "--output", "small.idx")
-    )
+    seconds(tfidf("index", write_texts(Path("small.jsonl"), made[:100]), "--lang", lang, "--output", "small.idx"))
     large, small = medians(
         [tfidf("search", own, "--query", queries[0]) for own in ("large.idx", "small.idx")], 3 * runs
     )
     row("search --query, s", large, "of that on 100 documents", large / small)
-    for cells in (
-        *serving.query_rates("large.idx", made, queries, lang),
-        *serving.page_times("large.idx", queries),
-    ):
+    for cells in (*serving.query_rates("large.idx", made, queries, lang), *serving.page_times("large.idx", queries)):
         row(*cells)
 
 
 if __name__ == "__main__":
     measures = {measure.__name__: measure for measure in (peers, tutorial, commands, scale, index)}
     epilog = "\n".join(f"{name}: {measure.__doc__}" for name, measure in measures.items())
-    parser = argparse.ArgumentParser(
-        description=__doc__, epilog=epilog, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, epilog=epilog, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--lang", required=True, choices=["zh", "ja", "ru", "en"])

@@ -52,9 +52,7 @@ def page_times(index, queries):
     start = time.perf_counter()
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            with httpx.Client(
-                base_url=re.search(r"http://\S+", server.stderr.readline())[0], timeout=120
-            ) as client:
+            with httpx.Client(base_url=re.search(r"http://\S+", server.stderr.readline())[0], timeout=120) as client:
                 yield "server start, s", time.perf_counter() - start
 
                 def fetch(url):
@@ -69,9 +67,6 @@ def page_times(index, queries):
                     )
                 with ThreadPoolExecutor(16) as pool:
                     urls = searches + documents
-                    yield (
-                        "16 clients get what one gets",
-                        list(pool.map(fetch, urls)) == list(map(fetch, urls)),
-                    )
+                    yield ("16 clients get what one gets", list(pool.map(fetch, urls)) == list(map(fetch, urls)))
         finally:
             server.send_signal(signal.SIGINT)

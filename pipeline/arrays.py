@@ -116,9 +116,7 @@ def best_per_row(row: Ints, score: Floats, tie: Ints, limit: int) -> Ints:
         return order.compress(places_in_runs(row.take(order)) < limit)
     # One key of row and rounded score sorts ten times faster than `lexsort`, which is left only the ties.
     bits = score.astype(np.float32).view(np.int32)
-    key = (row.astype(np.int64) << 32) - (
-        bits if bits.min() >= 0 else np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
-    )
+    key = (row.astype(np.int64) << 32) - (bits if bits.min() >= 0 else np.where(bits < 0, -(bits & 0x7FFFFFFF), bits))
     bounds = bounds_of(np.bincount(row))
     last = np.minimum(bounds[:-1] + min(limit, len(row)), bounds[1:]) - 1
     near = where(key <= np.sort(key).take(last).take(row))

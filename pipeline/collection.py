@@ -62,15 +62,11 @@ def _stored(batch: Batch, docs: list[int]) -> list[Stored]:
 def _column(batch: Batch, name: str) -> tuple[list[str], list[str | None]]:
     names = list(dict.fromkeys(own for columns in batch.columns for own in columns))
     wanted = matching(name, names)
-    return names, [
-        next((columns[own].strip() for own in wanted if own in columns), None) for columns in batch.columns
-    ]
+    return names, [next((columns[own].strip() for own in wanted if own in columns), None) for columns in batch.columns]
 
 
 class Collection:
-    def __init__(
-        self, sources: Sequence[Source], analysis: Analysis, runner: Runner, reporter: Reporter
-    ) -> None:
+    def __init__(self, sources: Sequence[Source], analysis: Analysis, runner: Runner, reporter: Reporter) -> None:
         self.analysis, self.runner, self._reporter = analysis, runner, reporter
         runner.expect(size_of(sources))
         runner.warm_up(load_adapters, [analysis.lang], analysis)
@@ -116,16 +112,10 @@ class Collection:
 
     def documents(self, docs: Sequence[int]) -> list[Stored]:
         found: dict[int, Stored] = {}
-        for number, group in groupby(
-            sorted(docs), lambda doc: int(self._bounds.searchsorted(doc, "right")) - 1
-        ):
+        for number, group in groupby(sorted(docs), lambda doc: int(self._bounds.searchsorted(doc, "right")) - 1):
             own, start = list(group), self.spans[number][0]
             found.update(
-                zip(
-                    own,
-                    _stored(self.runner.fetch(self.batches[number]), [doc - start for doc in own]),
-                    strict=True,
-                )
+                zip(own, _stored(self.runner.fetch(self.batches[number]), [doc - start for doc in own]), strict=True)
             )
         return [found[doc] for doc in docs]
 
@@ -157,9 +147,7 @@ class Collection:
 
     @cached_property
     def _repeated(self) -> Ref:
-        [[(ref, _)]] = self.runner.keep(
-            kept_result, [(Frequencies.without_singles, self._counted.frequencies)]
-        )
+        [[(ref, _)]] = self.runner.keep(kept_result, [(Frequencies.without_singles, self._counted.frequencies)])
         return self.runner.share(ref)
 
     def weighing(self, scheme: str | None, plain: bool, against: Shelf | None = None) -> Weighing:

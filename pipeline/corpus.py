@@ -14,16 +14,7 @@ from pipeline.reading.sources import text_source
 from pipeline.reading.wordfiles import SynonymList, WordList, synonym_sets, word_entries
 from pipeline.reporting import Reporter
 from pipeline.results import Results, Row
-from pipeline.rows import (
-    DocumentRow,
-    ExplainRow,
-    GroupRow,
-    IndexSummary,
-    KeywordsRow,
-    SearchRow,
-    SimilarRow,
-    TokensRow,
-)
+from pipeline.rows import DocumentRow, ExplainRow, GroupRow, IndexSummary, KeywordsRow, SearchRow, SimilarRow, TokensRow
 from pipeline.session import Session
 
 if TYPE_CHECKING:
@@ -64,9 +55,7 @@ def _intake(options: Options) -> Intake:
     if (kind := options.get("input_format")) and kind not in READERS:
         raise UsageError(f"unknown input format '{kind}': choose from {', '.join(READERS)}")
     columns = options.get("text_column") or ()
-    return Intake(
-        (columns,) if isinstance(columns, str) else tuple(columns), options.get("id_column"), encoding, kind
-    )
+    return Intake((columns,) if isinstance(columns, str) else tuple(columns), options.get("id_column"), encoding, kind)
 
 
 def _session(options: Options) -> Session:
@@ -83,11 +72,7 @@ def _session(options: Options) -> Session:
     }
     given = {name: value for name, value in given.items() if value}
     session = Session(
-        given,
-        _intake(options),
-        options.get("jobs"),
-        options.get("cluster"),
-        options.get("reporter") or Reporter(),
+        given, _intake(options), options.get("jobs"), options.get("cluster"), options.get("reporter") or Reporter()
     )
     session.read_files += [os.fspath(own) for own in lists if isinstance(own, str | os.PathLike)]
     return session
@@ -106,10 +91,7 @@ class Corpus:
 
     @classmethod
     def from_texts(
-        cls,
-        texts: Iterable[str | None] | Mapping[Any, str],
-        name: str | None = None,
-        **options: Unpack[Options],
+        cls, texts: Iterable[str | None] | Mapping[Any, str], name: str | None = None, **options: Unpack[Options]
     ) -> Self:
         """From strings, a mapping of id to text, or a pandas or Polars column.
 
@@ -203,9 +185,7 @@ class Corpus:
         """Each document's tokens, with the terms that they count as."""
         return self._results("tokens", keyword_jobs.tokens(self._session), stream)
 
-    def search(
-        self, query: str | Iterable[str], top: int = 10, *, scheme: str | None = None
-    ) -> Results[SearchRow]:
+    def search(self, query: str | Iterable[str], top: int = 10, *, scheme: str | None = None) -> Results[SearchRow]:
         """One query, with "phrases", -exclusions and snippets; or many, as plain text."""
         from pipeline.jobs import finding
 

@@ -70,9 +70,7 @@ class Patterns:
     def __init__(self, patterns: Sequence[Hashes]) -> None:
         sizes = np.array([len(pattern) for pattern in patterns], np.int64)
         values, starts = np.concatenate([np.zeros(0, np.uint64), *patterns]), sizes.cumsum() - sizes
-        self._levels: list[
-            tuple[Hashes, Hashes, Ints]
-        ] = []  # by size: prefixes, whole patterns, their numbers
+        self._levels: list[tuple[Hashes, Hashes, Ints]] = []  # by size: prefixes, whole patterns, their numbers
         alive = where(sizes > 0)
         prefix = values[starts[alive]]
         while len(alive):
@@ -102,9 +100,7 @@ class Patterns:
         starts, sizes, numbers = self.find(values)
         order = np.lexsort((-sizes, starts))
         kept, free = [], 0
-        for match, start, size in zip(
-            order.tolist(), starts[order].tolist(), sizes[order].tolist(), strict=True
-        ):
+        for match, start, size in zip(order.tolist(), starts[order].tolist(), sizes[order].tolist(), strict=True):
             if start >= free:
                 kept.append(match)
                 free = start + size

@@ -39,8 +39,7 @@ class Reporter:
     def skipped(self, files: Sequence[str]) -> None:
         if files:
             endings = Counter(
-                f".{f.rpartition('.')[2].lower()}" if "." in f.rpartition("/")[2] else "no ending"
-                for f in files
+                f".{f.rpartition('.')[2].lower()}" if "." in f.rpartition("/")[2] else "no ending" for f in files
             )
             kinds = ", ".join(f"{count} {ending}" for ending, count in endings.most_common(6))
             self.warn(f"skipped {len(files)} file{'s' * (len(files) > 1)} of unknown type: {kinds}")

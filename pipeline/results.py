@@ -73,15 +73,8 @@ class Results(Sequence[Row]):
     def to_pandas(self) -> Any:
         """A data frame with a line for each keyword, hit or neighbour."""
         layout = LAYOUTS[self.command]
-        types = {
-            name: {str: "string", int: "Int64", float: "float64"}[kind]
-            for name, kind in layout.columns.items()
-        }
-        return (
-            require("pandas", "pandas")
-            .DataFrame(layout.cells(self), columns=list(layout.columns))
-            .astype(types)
-        )
+        types = {name: {str: "string", int: "Int64", float: "float64"}[kind] for name, kind in layout.columns.items()}
+        return require("pandas", "pandas").DataFrame(layout.cells(self), columns=list(layout.columns)).astype(types)
 
     def to_polars(self) -> Any:
         layout = LAYOUTS[self.command]

@@ -106,9 +106,7 @@ class Session:
         return stored
 
     def check_output(self, path: str) -> None:
-        if os.path.isfile(path) and any(
-            os.path.exists(own) and os.path.samefile(path, own) for own in self.read_files
-        ):
+        if os.path.isfile(path) and any(os.path.exists(own) and os.path.samefile(path, own) for own in self.read_files):
             raise UsageError(f"{path} is one of the inputs; name another output")
         inside = os.path.join(os.path.realpath(path), "")
         if os.path.isdir(path) and any(os.path.realpath(own).startswith(inside) for own in self.read_files):
@@ -135,9 +133,7 @@ class Session:
 
     @property
     def collection(self) -> Collection:
-        return self.cached(
-            "collection", lambda: Collection(self.sources(), self.analysis, self.runner, self.reporter)
-        )
+        return self.cached("collection", lambda: Collection(self.sources(), self.analysis, self.runner, self.reporter))
 
     @property
     def shelf(self) -> Shelf:

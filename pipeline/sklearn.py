@@ -54,9 +54,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
     def _count(self, texts: Iterable[str]) -> "Matrix":
         # Positions serve as ids, whatever index a pandas column has.
         is_column = not isinstance(texts, str | bytes) and not hasattr(texts, "columns")
-        with Corpus.from_texts(
-            list(texts) if is_column else texts, jobs=self.jobs, **self._options
-        ) as corpus:
+        with Corpus.from_texts(list(texts) if is_column else texts, jobs=self.jobs, **self._options) as corpus:
             return corpus.matrix(self.scheme)
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
@@ -74,16 +72,12 @@ class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
         matrix = self._count(X)
         counts, documents = matrix.counts, len(matrix.ids)
         df = np.bincount(counts.indices, minlength=counts.shape[1])
-        least, most = (
-            own if isinstance(own, Integral) else own * documents for own in (self.min_df, self.max_df)
-        )
+        least, most = (own if isinstance(own, Integral) else own * documents for own in (self.min_df, self.max_df))
         kept: Ints = np.flatnonzero((df >= least) & (df <= most))
         totals = np.bincount(counts.indices, counts.data, counts.shape[1])
         kept = np.sort(kept[np.argsort(-totals[kept], kind="stable")[: self.max_features]])
         if not len(kept):
-            raise UsageError(
-                "no term is left: the texts hold only stop words, or min_df and max_df are too strict"
-            )
+            raise UsageError("no term is left: the texts hold only stop words, or min_df and max_df are too strict")
         self.vocabulary_ = {matrix.vocabulary[term]: column for column, term in enumerate(kept.tolist())}
         self.idf_ = scheme_named(self.scheme).idf(df[kept], documents)
         self._mean_length = float(counts.sum()) / documents
@@ -97,9 +91,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
         counts, scheme, documents = matrix.counts, scheme_named(self.scheme), len(matrix.ids)
         doc = owners(sizes_of(counts.indptr))
         sizes = Sizes(np.bincount(doc, counts.data, documents), sizes_of(counts.indptr), self._mean_length)
-        column = np.array([self.vocabulary_.get(term, -1) for term in matrix.vocabulary], np.int32)[
-            counts.indices
-        ]
+        column = np.array([self.vocabulary_.get(term, -1) for term in matrix.vocabulary], np.int32)[counts.indices]
         doc, count, column = doc[column >= 0], counts.data[column >= 0], column[column >= 0]
         weight = scheme.tf(count, doc, sizes) * self.idf_[column]
         if scheme.unit_length:

@@ -9,12 +9,7 @@ from hypothesis import HealthCheck, settings
 
 ROOT = Path(__file__).parent.parent
 settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    max_examples=40,
-    database=None,
-    suppress_health_check=list(HealthCheck),
+    "seeded", derandomize=True, deadline=None, max_examples=40, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=1500)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
@@ -30,12 +25,7 @@ def environment(**changes):
 
 def run(*arguments, stdin=b"", cwd=ROOT, env=None):
     done = subprocess.run(
-        command(*arguments),
-        input=stdin,
-        capture_output=True,
-        cwd=cwd,
-        env=environment(**env or {}),
-        timeout=120,
+        command(*arguments), input=stdin, capture_output=True, cwd=cwd, env=environment(**env or {}), timeout=120
     )
     done.stderr = done.stderr.decode()
     assert "Traceback" not in done.stderr, done.stderr
@@ -55,8 +45,7 @@ def terms(row):
 def write_jsonl(path, texts):
     pairs = texts.items() if isinstance(texts, dict) else ((f"d{n}", text) for n, text in enumerate(texts))
     path.write_text(
-        "".join(json.dumps({"id": own, "text": text}, ensure_ascii=False) + "\n" for own, text in pairs),
-        "utf-8",
+        "".join(json.dumps({"id": own, "text": text}, ensure_ascii=False) + "\n" for own, text in pairs), "utf-8"
     )
     return path
 
@@ -64,9 +53,7 @@ def write_jsonl(path, texts):
 def needs(program, found):
     """Skip without an outside program, except in CI, where a skip would hide a broken set-up."""
     if not found:
-        (pytest.fail if os.environ.get("TFIDF_REQUIRE_PROGRAMS") else pytest.skip)(
-            f"{program} is not installed"
-        )
+        (pytest.fail if os.environ.get("TFIDF_REQUIRE_PROGRAMS") else pytest.skip)(f"{program} is not installed")
     return found
 
 

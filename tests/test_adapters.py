@@ -41,9 +41,7 @@ def test_any_text_is_covered_by_its_tokens(lang, docs, raw):
         assert not [
             char
             for at, char in enumerate(text)
-            if unicodedata.category(char)[0] in "LN"
-            and at not in covered
-            and clean([char]).text.string.strip()
+            if unicodedata.category(char)[0] in "LN" and at not in covered and clean([char]).text.string.strip()
         ]
     assert len(corpus.keywords()) == len(corpus.similar()) == len(docs)
     for hit in corpus.search(docs[0])[0]["hits"]:
@@ -54,10 +52,7 @@ def test_any_text_is_covered_by_its_tokens(lang, docs, raw):
 def answers(docs, lang, **options):
     with Corpus.from_texts(docs, lang=lang, **options) as corpus:
         by = corpus.keywords(by=[n % 2 for n in range(len(docs))])
-        return [
-            list(own)
-            for own in (corpus.tokens(), corpus.keywords(), corpus.search(docs), corpus.similar(), by)
-        ]
+        return [list(own) for own in (corpus.tokens(), corpus.keywords(), corpus.search(docs), corpus.similar(), by)]
 
 
 @pytest.mark.parametrize("lang", LANGS)
@@ -78,9 +73,7 @@ def test_jobs_change_nothing(tiny_batches):
 
 
 def test_input_order_changes_nothing():
-    forward, backward = (
-        Corpus.from_texts(dict(order(MIXED.items()))).keywords() for order in (list, reversed)
-    )
+    forward, backward = (Corpus.from_texts(dict(order(MIXED.items()))).keywords() for order in (list, reversed))
     assert forward == backward[::-1]
 
 
@@ -118,17 +111,13 @@ def chinese_mismatches(han_runs):
 
 def test_chinese_matches_jieba():
     corpora = [Corpus("corpora/zh").document(f"{n}.txt")["text"] for n in (1, 2, 3)]
-    runs = re.findall(
-        "[一-鿕]+", "".join([*TEXTS["zh"], *corpora, "我们参观了中国农业大学，颱風過後鐵路恢復營運"])
-    )
+    runs = re.findall("[一-鿕]+", "".join([*TEXTS["zh"], *corpora, "我们参观了中国农业大学，颱風過後鐵路恢復營運"]))
     assert len(runs) > 50 and chinese_mismatches(runs) == []
 
 
 def japanese_mismatches(lines):
     """Lines whose spans, parts of speech or lemmas are not those of fugashi's node API."""
-    tagger = fugashi.Tagger(
-        shlex.join(["-r", os.path.join(unidic_lite.DICDIR, "mecabrc"), "-d", unidic_lite.DICDIR])
-    )
+    tagger = fugashi.Tagger(shlex.join(["-r", os.path.join(unidic_lite.DICDIR, "mecabrc"), "-d", unidic_lite.DICDIR]))
     mismatches = []
     for line in lines:
         wanted = [(node.surface, node.feature.pos1, node.feature.pos2, node.is_unk) for node in tagger(line)]
@@ -142,11 +131,7 @@ def japanese_mismatches(lines):
 
 def test_japanese_matches_fugashis_nodes():
     headlines = Corpus("corpora/ja")
-    lines = [
-        *TEXTS["ja"],
-        *(headlines.document(own)["text"] for own in headlines.ids),
-        " Kubernetesで 𠮷田が動かす ",
-    ]
+    lines = [*TEXTS["ja"], *(headlines.document(own)["text"] for own in headlines.ids), " Kubernetesで 𠮷田が動かす "]
     assert japanese_mismatches(lines) == []
 
 
@@ -155,6 +140,4 @@ def test_russian_senses_include_pymorphys_lemmas():
     words = [word for word in re.findall(r"\b[а-яё]+", " ".join(TEXTS["ru"])) if parser.word_is_known(word)]
     assert len(words) > 25
     for word in words:
-        assert parser.parse(word)[0].normal_form in [lemma for lemma, *_ in morphology.known_senses(word)], (
-            word
-        )
+        assert parser.parse(word)[0].normal_form in [lemma for lemma, *_ in morphology.known_senses(word)], word

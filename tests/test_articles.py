@@ -16,11 +16,7 @@ def explained(lang, scheme, *terms):
 def test_russian_article():
     row = explained("ru", "classic", "и", "кот", "нейрон")
     assert [f"{row['1', term]['idf']:.3f}" for term in ("и", "кот", "нейрон")] == ["0.000", "0.405", "1.099"]
-    assert [round(row[key]["tfidf"], 3) for key in (("2", "кот"), ("2", "и"), ("3", "нейрон"))] == [
-        0.27,
-        0.0,
-        0.366,
-    ]
+    assert [round(row[key]["tfidf"], 3) for key in (("2", "кот"), ("2", "и"), ("3", "нейрон"))] == [0.27, 0.0, 0.366]
     assert len(row) == 9 and row["3", "кот"]["count"] == 0
 
 
@@ -60,9 +56,7 @@ def test_japanese_articles_weights():
 
 @pytest.mark.parametrize(("measure", "five_to_two"), [("cosine", 0.8552198655), ("overlap", 1.0)])
 def test_japanese_articles_similarities(measure, five_to_two):
-    found = rows(
-        "similar", "corpora/ja", "--raw", "--scheme", "harman", "--max-terms", 100, "--measure", measure
-    )
+    found = rows("similar", "corpora/ja", "--raw", "--scheme", "harman", "--max-terms", 100, "--measure", measure)
     score = {(row["id"][:-4], own["id"][:-4]): own["score"] for row in found for own in row["similar"]}
     assert [score["economy-5", other] for other in ("economy-4", "economy-3")] == approx([1, 1], abs=1e-10)
     assert score["economy-5", "economy-2"] == approx(five_to_two, abs=1e-10)

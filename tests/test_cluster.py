@@ -73,10 +73,7 @@ def test_a_worker_killed_midway_changes_nothing(client, source, stage):
                 yield step
 
     client.wait_for_workers(2)
-    assert (
-        Corpus(source, cluster=client, reporter=(killer := Killer())).keywords()
-        == Corpus(source, jobs=1).keywords()
-    )
+    assert Corpus(source, cluster=client, reporter=(killer := Killer())).keywords() == Corpus(source, jobs=1).keywords()
     assert killer.kills == 1
 
 
@@ -85,16 +82,12 @@ def test_workers_write_partitioned_parquet(client, source, tmp_path):
         Corpus(source, cluster=client).keywords(stream=True).save(f"{tmp_path}/out.parquet/")
     assert len(list((tmp_path / "out.parquet").iterdir())) > 2
     wanted = Corpus(source, jobs=1).keywords().to_pandas()
-    pandas.testing.assert_frame_equal(
-        pandas.read_parquet(tmp_path / "out.parquet"), wanted, check_dtype=False
-    )
+    pandas.testing.assert_frame_equal(pandas.read_parquet(tmp_path / "out.parquet"), wanted, check_dtype=False)
 
 
 def test_other_dictionary_versions_are_an_error(client, source, monkeypatch):
     monkeypatch.setattr("pipeline.running.cluster.analyser_version", lambda lang: "rjieba 0.0")
-    with pytest.raises(
-        PipelineError, match=r"a Dask worker analyses 'zh' with .*this client with rjieba 0\.0"
-    ):
+    with pytest.raises(PipelineError, match=r"a Dask worker analyses 'zh' with .*this client with rjieba 0\.0"):
         Corpus(source, cluster=client).keywords()
 
 

@@ -24,9 +24,7 @@ def printed(arguments, folder):
     return done.stdout
 
 
-@pytest.mark.parametrize(
-    "page", [own for own in PAGES if blocks(own, "(?:console|python)")], ids=lambda own: own.name
-)
+@pytest.mark.parametrize("page", [own for own in PAGES if blocks(own, "(?:console|python)")], ids=lambda own: own.name)
 def test_examples(page, tmp_path):
     shutil.copytree(ROOT / "corpora", tmp_path / "corpora")
     program = f'tfidf() {{ {shlex.quote(sys.executable)} -m pipeline "$@"; }}; '

@@ -29,9 +29,7 @@ def answers(*sources, **options):
         return [
             [corpus.document(name) for name in corpus.ids],
             *(list(corpus.search(QUERIES, scheme=scheme)) for scheme in (None, "sklearn")),
-            *map(
-                list, (corpus.keywords(), corpus.similar(), corpus.keywords(text=MIXED["zh0"] + MIXED["zh1"]))
-            ),
+            *map(list, (corpus.keywords(), corpus.similar(), corpus.keywords(text=MIXED["zh0"] + MIXED["zh1"]))),
         ]
 
 
@@ -76,9 +74,7 @@ lines = st.lists(
     min_size=1,
     max_size=7,
 )
-states = st.dictionaries(
-    st.sampled_from(["a.jsonl", "b.jsonl", "c/d.jsonl", "c.txt", "e.txt"]), lines, min_size=1
-)
+states = st.dictionaries(st.sampled_from(["a.jsonl", "b.jsonl", "c/d.jsonl", "c.txt", "e.txt"]), lines, min_size=1)
 
 
 @given(st.lists(st.tuples(st.sampled_from("xy"), states), min_size=2, max_size=5), st.booleans())
@@ -91,9 +87,7 @@ def test_any_updates_equal_a_fresh_build(tmp_path_factory, steps, split):
         for name, files in steps:
             source = sources.setdefault(name, root / name)
             (source / "c").mkdir(parents=True, exist_ok=True)
-            for path in [
-                path for path in source.rglob("*.*") if path.relative_to(source).as_posix() not in files
-            ]:
+            for path in [path for path in source.rglob("*.*") if path.relative_to(source).as_posix() not in files]:
                 path.unlink()
             for file, own in files.items():
                 records = "".join(f'{{"id": "{given or ""}", "text": "{text}"}}\n' for given, text in own)
@@ -180,9 +174,7 @@ def test_background_uses_the_indexs_frequencies(tmp_path):
 
 def test_options_are_recorded_and_conflicts_name_the_fix(tmp_path):
     (tmp_path / "a.csv").write_text("title,body\nA cat,A big dog\n")
-    Corpus(tmp_path / "a.csv", lang="en", synonyms=["feline, cat"], text_column="title").index(
-        tmp_path / "a.idx"
-    )
+    Corpus(tmp_path / "a.csv", lang="en", synonyms=["feline, cat"], text_column="title").index(tmp_path / "a.idx")
     (tmp_path / "a.csv").write_text("title,body\nA cat,A big dog\nMore cats,A fox\n")
     assert Corpus(tmp_path / "a.csv").index(tmp_path / "a.idx") == summary(added=1, unchanged=1)
     assert [terms(row) for row in Corpus(tmp_path / "a.idx").keywords()] == [["feline"]] * 2
@@ -230,9 +222,7 @@ def test_a_truncated_foreign_or_newer_file_is_refused_untouched(folder, index):
         index.write_bytes(content)
         for call in (["search", index, "--query", "x"], ["index", folder, "-o", index]):
             done = run(*call)
-            assert (done.returncode, f"{index}: " in done.stderr, cause in done.stderr) == (1, True, True), (
-                done.stderr
-            )
+            assert (done.returncode, f"{index}: " in done.stderr, cause in done.stderr) == (1, True, True), done.stderr
         assert index.read_bytes() == content
 
 
@@ -255,15 +245,9 @@ def test_a_full_disk_leaves_the_old_state(index, tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
 
     done = subprocess.run(
-        command("index", source, "-o", index),
-        capture_output=True,
-        text=True,
-        preexec_fn=fill_disk,
-        env=environment(),
+        command("index", source, "-o", index), capture_output=True, text=True, preexec_fn=fill_disk, env=environment()
     )
-    assert (done.returncode, len(done.stderr.splitlines()), str(index) in done.stderr) == (1, 1, True), (
-        done.stderr
-    )
+    assert (done.returncode, len(done.stderr.splitlines()), str(index) in done.stderr) == (1, 1, True), done.stderr
     assert answers(index) == before
 
 

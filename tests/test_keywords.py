@@ -106,16 +106,14 @@ def test_by_column_gives_what_sets_groups_apart(tmp_path):
     corpus = Corpus(tmp_path / "t.csv")
     pets, cars = corpus.keywords(2, by="topic")
     assert (pets["id"], pets["documents"], cars["id"], cars["documents"]) == ("pets", 4, "cars", 3)
-    assert (
-        "kitten" in terms(pets)[0]
-        and "engine" in terms(cars)[0]
-        and "report" not in terms(pets) + terms(cars)
-    )
+    assert "kitten" in terms(pets)[0] and "engine" in terms(cars)[0] and "report" not in terms(pets) + terms(cars)
     with pytest.raises(UsageError, match="choose from 'Topic', 'folder'"):
         corpus.keywords(by="author")
 
 
 def test_by_folder():
-    assert [
-        (row["id"], row["lang"], row["documents"]) for row in Corpus("corpora").keywords(by="folder")
-    ] == [("ja", "ja", 9), ("ru", "ru", 3), ("zh", "zh", 3)]
+    assert [(row["id"], row["lang"], row["documents"]) for row in Corpus("corpora").keywords(by="folder")] == [
+        ("ja", "ja", 9),
+        ("ru", "ru", 3),
+        ("zh", "zh", 3),
+    ]

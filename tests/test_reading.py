@@ -21,15 +21,8 @@ from samples import MIXED, TEXTS
 
 from pipeline import Corpus, PipelineError, PipelineWarning, UsageError
 
-LEGACY = {
-    "zh": ["gbk"],
-    "ja": ["cp932", "euc_jp", "iso2022_jp"],
-    "ru": ["cp1251", "koi8_r", "cp866"],
-    "en": ["cp1252"],
-}
-ENCODINGS = [
-    (lang, own) for lang in TEXTS for own in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", *LEGACY[lang])
-]
+LEGACY = {"zh": ["gbk"], "ja": ["cp932", "euc_jp", "iso2022_jp"], "ru": ["cp1251", "koi8_r", "cp866"], "en": ["cp1252"]}
+ENCODINGS = [(lang, own) for lang in TEXTS for own in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", *LEGACY[lang])]
 HEADERS = {"zh": ["编号", "正文"], "ja": ["番号", "本文"], "ru": ["Номер", "Текст"], "en": ["ID", "Body"]}
 
 
@@ -107,10 +100,7 @@ def test_binary_formats(lang, tmp_path):
     table = [HEADERS[lang], *enumerate(texts)]
     assert read(saved(tmp_path / "a.xlsx", workbook(data=[["Report"], [], *table]))) == wanted
     assert read(saved(tmp_path / "a.csv.gz", gzip.compress(delimited(table).encode()))) == wanted
-    assert (
-        read(saved(tmp_path / "a.zip", archive({"in/a.csv": delimited(table), "__MACOSX/._a.csv": "x"})))
-        == wanted
-    )
+    assert read(saved(tmp_path / "a.zip", archive({"in/a.csv": delimited(table), "__MACOSX/._a.csv": "x"}))) == wanted
     pandas.DataFrame(table[1:], columns=table[0]).to_parquet(tmp_path / "a.parquet")
     assert read(tmp_path / "a.parquet") == wanted
     assert read(saved(tmp_path / "a.pdf", pdf(texts[1]))) == {"a.pdf": texts[1]}
@@ -148,16 +138,13 @@ def test_damaged_text_is_refused_and_an_encoding_can_be_named(tmp_path):
     path = saved(tmp_path / "a.txt", (TEXTS["zh"][0] * 5).encode() + b"\xff" + TEXTS["zh"][1].encode())
     with pytest.warns(PipelineWarning), pytest.raises(PipelineError, match=r"a\.txt: .*--encoding"):
         read(path)
-    assert read(saved(path, "МИР ТРУД МАЙ".encode("cp1251")), encoding="windows-1251") == {
-        "a.txt": "МИР ТРУД МАЙ"
-    }
+    assert read(saved(path, "МИР ТРУД МАЙ".encode("cp1251")), encoding="windows-1251") == {"a.txt": "МИР ТРУД МАЙ"}
 
 
 @given(st.lists(st.text('ab ,;"\t\n|я的', min_size=1), min_size=1, max_size=5), st.sampled_from(",;\t"))
 def test_any_cells_survive_a_csv(tmp_path_factory, texts, delimiter):
     path = saved(
-        tmp_path_factory.mktemp("csv") / "a.csv",
-        delimited([["id", "text"], *enumerate(texts)], delimiter=delimiter),
+        tmp_path_factory.mktemp("csv") / "a.csv", delimited([["id", "text"], *enumerate(texts)], delimiter=delimiter)
     )
     assert [text.strip() for text in read(path).values()] == [text.strip() for text in texts]
 
@@ -165,10 +152,7 @@ def test_any_cells_survive_a_csv(tmp_path_factory, texts, delimiter):
 @pytest.mark.parametrize(
     ("content", "wanted"),
     [
-        (
-            "text\nOne, two, three\nFour, five, six\n",
-            {"a.csv:2": "One, two, three", "a.csv:3": "Four, five, six"},
-        ),
+        ("text\nOne, two, three\nFour, five, six\n", {"a.csv:2": "One, two, three", "a.csv:3": "Four, five, six"}),
         (
             "The first row is a document too\nAnd so is the second one\n",
             {"a.csv:1": "The first row is a document too", "a.csv:2": "And so is the second one"},
@@ -188,8 +172,7 @@ def test_csv_shapes(content, wanted, tmp_path):
 
 def test_ambiguous_columns_are_listed_and_can_be_joined(tmp_path):
     path = saved(
-        tmp_path / "a.csv",
-        "key,Question,Answer\nk,Why is the sky so blue,Because the air scatters blue light\n",
+        tmp_path / "a.csv", "key,Question,Answer\nk,Why is the sky so blue,Because the air scatters blue light\n"
     )
     done = run(path)
     assert done.returncode == 1 and "'key', 'Question', 'Answer'; choose with --text-column" in done.stderr
@@ -199,9 +182,7 @@ def test_ambiguous_columns_are_listed_and_can_be_joined(tmp_path):
 
 
 def test_a_cover_sheet_and_a_footer_are_left_out_with_a_warning(tmp_path):
-    path = saved(
-        tmp_path / "a.xlsx", workbook(cover=[["Exported from the shop today"]], data=[["text"], ["x"]])
-    )
+    path = saved(tmp_path / "a.xlsx", workbook(cover=[["Exported from the shop today"]], data=[["text"], ["x"]]))
     with pytest.warns(PipelineWarning, match="left out the sheets with no text column: 'cover'"):
         assert read(path) == {"a.xlsx:2": "x"}
     with pytest.warns(PipelineWarning, match="left out row 4"):
@@ -209,10 +190,7 @@ def test_a_cover_sheet_and_a_footer_are_left_out_with_a_warning(tmp_path):
 
 
 def test_an_open_quote_is_named(tmp_path):
-    assert (
-        "a quote on line 2 is not closed"
-        in run(saved(tmp_path / "a.csv", 'id,text\n1,"open\n2,b\n3,"c"\n')).stderr
-    )
+    assert "a quote on line 2 is not closed" in run(saved(tmp_path / "a.csv", 'id,text\n1,"open\n2,b\n3,"c"\n')).stderr
 
 
 def test_a_bare_tag_in_markdown_is_text(tmp_path):
@@ -221,10 +199,7 @@ def test_a_bare_tag_in_markdown_is_text(tmp_path):
 
 
 def test_an_array_saved_as_json_lines(tmp_path):
-    assert read(saved(tmp_path / "a.jsonl", '[{"id": 1, "text": "x"}, {"id": 2, "text": "y"}]')) == {
-        "1": "x",
-        "2": "y",
-    }
+    assert read(saved(tmp_path / "a.jsonl", '[{"id": 1, "text": "x"}, {"id": 2, "text": "y"}]')) == {"1": "x", "2": "y"}
 
 
 def test_each_sheet_is_a_table(tmp_path):
@@ -236,22 +211,14 @@ def test_each_sheet_is_a_table(tmp_path):
 def test_a_bad_json_line_is_named_and_the_rest_are_read(split, tmp_path, tiny_batches):
     if split:
         tiny_batches(20)
-    lines = [
-        '{"text": "a", "meta": {"n": NaN}}',
-        "{broken",
-        '{"Text": "\\ud83d b"}',
-        "[" * 100_000,
-        '{"text": null}',
-    ]
+    lines = ['{"text": "a", "meta": {"n": NaN}}', "{broken", '{"Text": "\\ud83d b"}', "[" * 100_000, '{"text": null}']
     with pytest.warns(PipelineWarning) as caught:
         assert read(saved(tmp_path / "a.jsonl", "\n".join(lines)), jobs=1) == {
             "a.jsonl:1": "a",
             "a.jsonl:3": "? b",
             "a.jsonl:5": "",
         }
-    assert "line 2 is not JSON" in str(caught[0].message) and "line 4: it nests JSON deeper" in str(
-        caught[1].message
-    )
+    assert "line 2 is not JSON" in str(caught[0].message) and "line 4: it nests JSON deeper" in str(caught[1].message)
 
 
 def test_shared_ids_gain_their_source(tmp_path, monkeypatch):
@@ -296,18 +263,14 @@ def test_messy_folder(tmp_path):
         "scan.pdf: it holds no text",
         "skipped 3 files of unknown type",
     ]
-    assert all(cause in line for cause, line in zip(causes, done.stderr.splitlines(), strict=True)), (
-        done.stderr
-    )
+    assert all(cause in line for cause, line in zip(causes, done.stderr.splitlines(), strict=True)), done.stderr
 
 
 @pytest.mark.parametrize("name", ["a.txt.gz", "a.zip", "a.docx"])
 def test_an_archive_past_the_limit_is_refused(name, tmp_path, monkeypatch):
     monkeypatch.setattr("pipeline.reading.limits.EXPANDED_BYTES", 1 << 20)
     filler = b" " * (4 << 20)
-    path = saved(
-        tmp_path / name, gzip.compress(filler) if name.endswith("gz") else archive({"a.txt": filler})
-    )
+    path = saved(tmp_path / name, gzip.compress(filler) if name.endswith("gz") else archive({"a.txt": filler}))
     with pytest.warns(PipelineWarning), pytest.raises(PipelineError, match="limit for an archive"):
         read(path)
 
@@ -329,17 +292,13 @@ def test_a_stray_far_cell_does_not_exhaust_memory(tmp_path):
 
 def test_standard_input():
     assert [row["id"] for row in rows("-", stdin=TEXTS["ja"][0].encode("cp932"))] == ["stdin"]
-    assert [
-        row["id"] for row in rows("-", stdin=b'{"id": 1, "text": "cat"}\n{"id": 2, "text": "dog"}\n')
-    ] == ["1", "2"]
+    assert [row["id"] for row in rows("-", stdin=b'{"id": 1, "text": "cat"}\n{"id": 2, "text": "dog"}\n')] == ["1", "2"]
     assert [row["id"] for row in rows("-", "--input-format", "csv", stdin=b"id,text\nx,cat\n")] == ["x"]
 
 
 def test_python_inputs():
     texts = ["cat", None, "dog"]
-    assert (
-        Corpus.from_texts(iter(texts)).ids == Corpus.from_texts(polars.Series(texts)).ids == ["0", "1", "2"]
-    )
+    assert Corpus.from_texts(iter(texts)).ids == Corpus.from_texts(polars.Series(texts)).ids == ["0", "1", "2"]
     assert Corpus.from_texts(pandas.Series(texts, index=["a", "b", "a"])).ids == ["a", "b", "a:3"]
     for wrong in ("one string", pandas.DataFrame({"text": texts}), [1]):
         with pytest.raises(UsageError):

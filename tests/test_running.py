@@ -64,14 +64,7 @@ def python(script, *arguments):
 def test_small_input_loads_only_its_language_and_no_workers():
     script = "import sys, pipeline; pipeline.Corpus('corpora/ru').keywords(); print(*sys.modules)"
     loaded = set(python(["-c", script]).split())
-    assert "pymorphy3" in loaded and not loaded & {
-        "rjieba",
-        "jieba",
-        "fugashi",
-        "scipy",
-        "loky",
-        "multiprocessing",
-    }
+    assert "pymorphy3" in loaded and not loaded & {"rjieba", "jieba", "fugashi", "scipy", "loky", "multiprocessing"}
 
 
 def test_a_missing_extra_gives_the_install_command():
@@ -138,9 +131,7 @@ def test_an_ended_job_leaves_nothing_behind(how, status, message, large, tmp_pat
         if how != "pipe":
             job.stdout.read()
         errors = job.stderr.read().decode()
-    assert (
-        job.returncode == status and message in errors and len(errors.strip().splitlines()) == bool(message)
-    ), errors
+    assert job.returncode == status and message in errors and len(errors.strip().splitlines()) == bool(message), errors
     wait_for(lambda: all(map(is_gone, workers)))
     assert list(tmp_path.iterdir()) == []
 

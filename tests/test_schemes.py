@@ -20,11 +20,7 @@ SCHEMES = ["classic", "ratio", "plus-one", "harman", "sklearn", "bm25"]
 
 
 def model(docs, scheme):
-    n, mean, df = (
-        len(docs),
-        sum(map(len, docs)) / len(docs),
-        Counter(word for doc in docs for word in set(doc)),
-    )
+    n, mean, df = (len(docs), sum(map(len, docs)) / len(docs), Counter(word for doc in docs for word in set(doc)))
 
     def weight(c, doc, d):
         return {
@@ -33,9 +29,7 @@ def model(docs, scheme):
             "plus-one": lambda: c / len(doc) * math.log(n / (d + 1)),
             "harman": lambda: math.log2(c + 1) / (math.log2(len(set(doc))) or 1) * (math.log2(n / d) + 1),
             "sklearn": lambda: c * (math.log((1 + n) / (1 + d)) + 1),
-            "bm25": lambda: (
-                c / (c + 1.2 * (0.25 + 0.75 * len(doc) / mean)) * math.log(1 + (n - d + 0.5) / (d + 0.5))
-            ),
+            "bm25": lambda: c / (c + 1.2 * (0.25 + 0.75 * len(doc) / mean)) * math.log(1 + (n - d + 0.5) / (d + 0.5)),
         }[scheme]()
 
     vectors = [{word: weight(c, doc, df[word]) for word, c in Counter(doc).items()} for doc in docs]
@@ -70,17 +64,11 @@ def test_plain_keywords_explain_and_matrix_follow_the_formula(docs, scheme):
 
 
 @given(
-    documents,
-    st.sampled_from(SCHEMES),
-    st.lists(st.sampled_from(WORDS), max_size=4),
-    st.integers(1, 4),
-    st.booleans(),
+    documents, st.sampled_from(SCHEMES), st.lists(st.sampled_from(WORDS), max_size=4), st.integers(1, 4), st.booleans()
 )
 def test_search_equals_brute_force(docs, scheme, query, top, dense):
     vectors = model(docs, scheme)
-    wanted = {
-        str(n): sum(v.get(word, 0) for word in query) for n, v in enumerate(vectors) if v.keys() & set(query)
-    }
+    wanted = {str(n): sum(v.get(word, 0) for word in query) for n, v in enumerate(vectors) if v.keys() & set(query)}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("pipeline.ranking.nearest._HEAVY_ROW_PAIRS", 0 if dense else 10**9)
         assert_top(corpus_of(docs).search([" ".join(query)], top, scheme=scheme)[0]["hits"], wanted, top)
@@ -116,9 +104,7 @@ def test_ties_go_to_the_earlier_document():
 
 
 def token_lists(corpus):
-    return [
-        [token["term"] for token in row["tokens"] if token["term"] is not None] for row in corpus.tokens()
-    ]
+    return [[token["term"] for token in row["tokens"] if token["term"] is not None] for row in corpus.tokens()]
 
 
 @pytest.mark.parametrize("raw", [False, True])

@@ -59,11 +59,7 @@ def test_query(corpus, query, wanted):
 )
 def test_operators_match_what_a_plain_search_matches(text, phrase):
     corpus = Corpus.from_texts([f"{text} 42"])
-    assert (found(corpus, phrase), found(corpus, f'"{phrase}"'), found(corpus, f'42 -"{phrase}"')) == (
-        ["0"],
-        ["0"],
-        [],
-    )
+    assert (found(corpus, phrase), found(corpus, f'"{phrase}"'), found(corpus, f'42 -"{phrase}"')) == (["0"], ["0"], [])
 
 
 def test_operators_work_under_a_named_scheme_and_not_in_a_list(corpus):
@@ -117,14 +113,8 @@ def test_a_digest_of_two_stories_does_not_chain_them():
         "b2": f"{panels} Readers approve.",
     }
     groups = Corpus.from_texts(texts | {"other": MIXED["en3"]}).groups(0.45)
-    assert sorted([own for own in row["ids"] if own != "both"] for row in groups) == [
-        ["a1", "a2"],
-        ["b1", "b2"],
-    ]
-    assert sorted(" ".join(terms(row)[0].lower().split()[-2:]) for row in groups) == [
-        "interest rates",
-        "solar panels",
-    ]
+    assert sorted([own for own in row["ids"] if own != "both"] for row in groups) == [["a1", "a2"], ["b1", "b2"]]
+    assert sorted(" ".join(terms(row)[0].lower().split()[-2:]) for row in groups) == ["interest rates", "solar panels"]
 
 
 def test_many_copies_and_near_copies_are_one_group():

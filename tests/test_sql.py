@@ -52,9 +52,7 @@ def server(set_up, start, url):
     with tempfile.TemporaryDirectory() as folder:
         if who:
             shutil.chown(folder, "nobody")
-        subprocess.run(
-            [part.format(folder) for part in set_up], check=True, capture_output=True, cwd=folder, **who
-        )
+        subprocess.run([part.format(folder) for part in set_up], check=True, capture_output=True, cwd=folder, **who)
         with subprocess.Popen(
             [part.format(folder) for part in start], stderr=subprocess.DEVNULL, cwd=folder, **who
         ) as process:
@@ -73,10 +71,7 @@ def server(set_up, start, url):
 
 @contextmanager
 def mariadb():
-    program, port = (
-        needs("MariaDB", shutil.which("mariadbd", path=f"{os.environ['PATH']}:/usr/sbin")),
-        free_port(),
-    )
+    program, port = (needs("MariaDB", shutil.which("mariadbd", path=f"{os.environ['PATH']}:/usr/sbin")), free_port())
     set_up = [
         "mariadb-install-db",
         "--no-defaults",
@@ -132,19 +127,14 @@ def url(request):
 
 
 def test_the_servers_own_arithmetic_equals_ours(url):
-    assert (
-        run("export", "corpora/ja", "--raw", "--max-terms", 100, "--output", url, "--replace").returncode == 0
-    )
+    assert run("export", "corpora/ja", "--raw", "--max-terms", 100, "--output", url, "--replace").returncode == 0
     corpus = Corpus("corpora/ja", raw=True)
     matrix = corpus.matrix("harman")
     ours = {
-        (matrix.ids[row], matrix.vocabulary[column]): weight
-        for (row, column), weight in matrix.weights.todok().items()
+        (matrix.ids[row], matrix.vocabulary[column]): weight for (row, column), weight in matrix.weights.todok().items()
     }
     for statement in (WEIGHTS, "SELECT item, tag, tfidf FROM tfidf"):
-        assert {(item, tag): float(weight) for item, tag, weight in query(url, statement)} == approx(
-            ours, abs=1e-8
-        )
+        assert {(item, tag): float(weight) for item, tag, weight in query(url, statement)} == approx(ours, abs=1e-8)
     similar = corpus.similar(scheme="harman", max_terms=100, measure="overlap")
     overlaps = {(row["id"], own["id"]): own["score"] for row in similar for own in row["similar"]}
     assert {(own, other): score for own, other, score in query(url, OVERLAPS)} == approx(overlaps, abs=1e-8)

@@ -15,9 +15,7 @@ from samples import MIXED, many
 from pipeline import Corpus
 
 pytestmark = pytest.mark.xdist_group("web")
-MARKUP = (
-    '</title></textarea><script>window.broken = 1</script><img src=x onerror="broken = 1"> {{ 7 * 7 }} zebra'
-)
+MARKUP = '</title></textarea><script>window.broken = 1</script><img src=x onerror="broken = 1"> {{ 7 * 7 }} zebra'
 ODD_ID = '"><b>a/../b?c#d&e</b>'
 TEXTS = MIXED | {"zh-copy": MIXED["zh1"] + "记者报道。", ODD_ID: MARKUP, "twin": MARKUP, "empty": ""}
 
@@ -103,9 +101,7 @@ def test_markup_stays_text(page, site):
 def test_phone_width_and_dark_colours(page, site):
     page.set_viewport_size({"width": 360, "height": 700})
     for path in ("/", "/?q=zebra", "/document?id=twin", "/document?id=empty", "/term?term=台風", "/text"):
-        assert page.goto(site + path).ok and page.evaluate("document.documentElement.scrollWidth") <= 360, (
-            path
-        )
+        assert page.goto(site + path).ok and page.evaluate("document.documentElement.scrollWidth") <= 360, path
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     page.emulate_media(color_scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
@@ -140,9 +136,7 @@ def test_guards(site):
 
 def test_concurrent_clients_get_the_same_answers(site):
     paths = [
-        f"{path}{own}"
-        for name, text in MIXED.items()
-        for path, own in (("/document?id=", name), ("/?q=", text[:15]))
+        f"{path}{own}" for name, text in MIXED.items() for path, own in (("/document?id=", name), ("/?q=", text[:15]))
     ]
     with httpx.Client(base_url=site, timeout=60) as client, ThreadPoolExecutor(16) as pool:
         assert (

@@ -123,9 +123,7 @@ def test_transformer_replaces_tfidf_vectorizer():
 
 
 def test_transformer_pickles_inside_a_pipeline():
-    model = make_pipeline(clone(TextVectorizer()), LogisticRegression()).fit(
-        pandas.Series(TEXTS["zh"]), list("abcd")
-    )
+    model = make_pipeline(clone(TextVectorizer()), LogisticRegression()).fit(pandas.Series(TEXTS["zh"]), list("abcd"))
     assert list(pickle.loads(pickle.dumps(model)).predict(["锂电池回收", "大熊猫"])) == ["b", "d"]
 
 

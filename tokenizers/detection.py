@@ -120,9 +120,7 @@ def _other_script(sample: str) -> str:
 
 def _other_latin(sample: str) -> str | None:
     words = Counter(_WORD.findall(sample[:600].lower()))
-    english = sum(
-        words[word] for word in word_list("en") & words.keys() if len(word) > 2 or word in "of to is it"
-    )
+    english = sum(words[word] for word in word_list("en") & words.keys() if len(word) > 2 or word in "of to is it")
     if english > 0.15 * words.total():
         return None
     hits, name = max((sum(words[word] for word in own.split()), name) for name, own in _OTHER_LATIN.items())

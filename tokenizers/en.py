@@ -20,18 +20,7 @@ from .spaced import ADDRESS, cut_at_spaces
 _stem = Stemmer.Stemmer("english", 0).stemWord
 _STOP, _VERBS, _GENERIC, _ADJECTIVES = map(word_list, ("en", "en-verbs", "en-generic", "en-adjectives"))
 _ACRONYMS_LIKE_STOP_WORDS = frozenset(("IT", "US", "WHO", "AM", "ME", "CAN", "SO"))
-_NOUNS_IN_LY = (
-    "family",
-    "supply",
-    "assembly",
-    "anomaly",
-    "monopoly",
-    "italy",
-    "july",
-    "rally",
-    "fly",
-    "ally",
-)
+_NOUNS_IN_LY = ("family", "supply", "assembly", "anomaly", "monopoly", "italy", "july", "rally", "fly", "ally")
 _ADJECTIVE_ENDINGS = ("ical", "ional", "ous", "able", "ible", "ful", "less", "istic", "ized", "ised", "ural")
 _NOT_PLURAL_ENDINGS = ("ss", "us", "is", "ics", "series", "sales", "sports", "communications")
 _IRREGULAR_PLURALS = {
@@ -45,9 +34,7 @@ _IRREGULAR_PLURALS = {
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _is_plural_acronym = re.compile("[A-Z]{2,}s").fullmatch
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
-_QUANTITY = re.compile(
-    r"[\d.,-]+(?:st|nd|rd|th|s|am|pm|[kcm]?m|[km]?g|ml|h|min|-\w{1,3})|\d{4}-\w+"
-).fullmatch
+_QUANTITY = re.compile(r"[\d.,-]+(?:st|nd|rd|th|s|am|pm|[kcm]?m|[km]?g|ml|h|min|-\w{1,3})|\d{4}-\w+").fullmatch
 _LONGEST_WORD = 100
 
 

@@ -47,9 +47,7 @@ _MOST_JOINED = 8
 _is_katakana = re.compile("[ァ-ヶー]+").fullmatch
 _is_short_kana = re.compile("[ぁ-んー]{1,2}|[ァ-ヶー]").fullmatch
 _is_reading = re.compile("[ぁ-ん]+").fullmatch  # as given in brackets after a name
-_is_numbered_name = re.compile(
-    "第.+[次回期代]|[一二三四五六七八九十百千]+[^年月日時分秒円人つ個件歳度万億]"
-).fullmatch
+_is_numbered_name = re.compile("第.+[次回期代]|[一二三四五六七八九十百千]+[^年月日時分秒円人つ個件歳度万億]").fullmatch
 
 
 @cache
@@ -57,9 +55,7 @@ def _kind(number: str) -> tuple[int, int, int]:
     """The context id that a form names, with its role and grammar."""
     context_id = int(number)
     pos = mecab.part_of_speech(context_id) if context_id else "名詞,普通名詞"
-    return context_id, *next(
-        (kind for start, kind in _KINDS.items() if pos.startswith(start)), (Role.STOP, 0)
-    )
+    return context_id, *next((kind for start, kind in _KINDS.items() if pos.startswith(start)), (Role.STOP, 0))
 
 
 @lru_cache(200_000)
@@ -75,9 +71,7 @@ def _single(form: str) -> tuple[str, int, int]:
     if not is_known and role == Role.STOP and not _is_short_kana(surface):
         role, grammar = Role.NOUN, _STEM  # a rare character that MeCab takes for a symbol
     # A name's lemma is its sound, which would merge 伊藤 with 伊東.
-    key = (
-        mecab.lemma(surface, context_id) if is_known and Role.OTHER <= role <= Role.NOUN else surface.lower()
-    )
+    key = mecab.lemma(surface, context_id) if is_known and Role.OTHER <= role <= Role.NOUN else surface.lower()
     if key in _STOP or surface in _STOP:
         return key, Role.STOP, grammar & _COUNTER
     if surface in _NOUNS_THAT_PREFIX:
@@ -152,9 +146,7 @@ class Japanese(Adapter):
                 for own, surface in zip(context[at].tolist(), text.slices(start[at], end[at]), strict=True)
             ]
 
-        form = lexicon.hashed_form_ids(
-            chain(hash_spans(text.codes, start, end), hash_numbers(context)), forms_at
-        )
+        form = lexicon.hashed_form_ids(chain(hash_spans(text.codes, start, end), hash_numbers(context)), forms_at)
         return _with_affixes(Cut(start, end, form), lexicon)
 
     def analyse(self, form: str) -> Sequence[ReadingFields]:
@@ -170,9 +162,7 @@ class Japanese(Adapter):
         return allowed
 
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
-        for start, end, context_id in zip(
-            *(column.tolist() for column in mecab.cut(Text(text))), strict=True
-        ):
+        for start, end, context_id in zip(*(column.tolist() for column in mecab.cut(Text(text))), strict=True):
             pos = mecab.part_of_speech(context_id)
             is_kept = pos.startswith("名詞") and not pos.startswith("名詞,数詞")
             yield start, end, text[start:end] if is_kept else ""

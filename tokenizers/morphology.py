@@ -19,18 +19,7 @@ _PARADIGMS, _ENDINGS, _PREFIXES = _DICTIONARY.paradigms, _DICTIONARY.suffixes, _
 _WORDS, _TAGS, _YO = _DICTIONARY.words, _DICTIONARY.gramtab, _MORPH.char_substitutes
 
 # A word's grammar has a bit for each cell of case by gender or plural that it can fill.
-_CASES = {
-    "nomn": 0,
-    "voct": 0,
-    "gent": 1,
-    "gen2": 1,
-    "datv": 2,
-    "accs": 3,
-    "acc2": 3,
-    "ablt": 4,
-    "loct": 5,
-    "loc2": 5,
-}
+_CASES = {"nomn": 0, "voct": 0, "gent": 1, "gen2": 1, "datv": 2, "accs": 3, "acc2": 3, "ablt": 4, "loct": 5, "loc2": 5}
 _COLUMNS = {"plur": 0b1000, "masc": 0b0001, "femn": 0b0010, "neut": 0b0100}
 CELLS = (1 << 24) - 1
 NOMINATIVE, GENITIVE, DATIVE, ACCUSATIVE, INSTRUMENTAL, LOCATIVE = (0b1111 << 4 * case for case in range(6))
@@ -38,14 +27,7 @@ MASCULINE, FEMININE, NEUTER, PLURAL = (0x111111 << column for column in range(4)
 SINGULAR = CELLS & ~PLURAL
 NOUN, ADJECTIVE, VERB, GIVEN_NAME, SURNAME, PLACE, FIXED = (1 << bit for bit in range(24, 31))
 PERSON = GIVEN_NAME | SURNAME
-_FLAGS = {
-    "Name": GIVEN_NAME,
-    "Patr": GIVEN_NAME,
-    "Surn": SURNAME,
-    "Geox": PLACE,
-    "Orgn": PLACE,
-    "Fixd": FIXED,
-}
+_FLAGS = {"Name": GIVEN_NAME, "Patr": GIVEN_NAME, "Surn": SURNAME, "Geox": PLACE, "Orgn": PLACE, "Fixd": FIXED}
 _KINDS = {
     "NOUN": (Role.NOUN, NOUN),
     "ADJF": (Role.MODIFIER, ADJECTIVE),
@@ -69,9 +51,7 @@ def _kind(tag_number: int) -> tuple[int, int]:
     grammemes = _TAGS[tag_number].grammemes
     role, grammar = next((_KINDS[name] for name in _KINDS.keys() & grammemes), (Role.OTHER, 0))
     for case in _CASES.keys() & grammemes if grammar else ():
-        grammar |= (
-            next((cells for name, cells in _COLUMNS.items() if name in grammemes), 0b111) << 4 * _CASES[case]
-        )
+        grammar |= next((cells for name, cells in _COLUMNS.items() if name in grammemes), 0b111) << 4 * _CASES[case]
     for grammeme in _FLAGS.keys() & grammemes:
         grammar |= _FLAGS[grammeme]
     if role == Role.NOUN and grammar & (PERSON | PLACE):
@@ -91,9 +71,7 @@ def _closest(paradigm: int, place: int, wanted: int) -> int | None:
     own = _TAGS[tags[place]].grammemes
     fitting = [at for at, tag in enumerate(tags) if _kind(tag)[1] & wanted]
     return min(
-        fitting,
-        key=lambda at: (len(_TAGS[tags[at]].grammemes ^ own), at > place, abs(at - place)),
-        default=None,
+        fitting, key=lambda at: (len(_TAGS[tags[at]].grammemes ^ own), at > place, abs(at - place)), default=None
     )
 
 
@@ -115,9 +93,7 @@ def _lemma_rule(paradigm: int, place: int) -> tuple[_Rule, int, int]:
     elif "Supr" in grammemes:  # крупнейший under крупный,
         lemma = _closest(paradigm, place, NOMINATIVE & MASCULINE)
     elif "ADJS" in grammemes and "Qual" not in grammemes:  # and должен under должный
-        lemma = next(
-            (at for at, own in enumerate(_tag_numbers(paradigm)) if "ADJS" in _TAGS[own].grammemes), None
-        )
+        lemma = next((at for at, own in enumerate(_tag_numbers(paradigm)) if "ADJS" in _TAGS[own].grammemes), None)
     return _rule(paradigm, place, lemma or 0, role), grammar, tag
 
 
@@ -150,9 +126,7 @@ def known_senses(word: str) -> list[Sense]:
         return [(prefix + found[0][0][start:end] + ending, role, grammar, 1.0)]
     slots = [(spelled, slot) for spelled, own in found for slot in own]
     if slots and (seen := dict(_MORPH.prob_estimator.p_t_given_w.items(word + ":"))):
-        return _merged(
-            [(own, slot, seen.get(f"{word}:{_TAGS[_lemma_rule(*slot)[2]]}", 0) + 1) for own, slot in slots]
-        )
+        return _merged([(own, slot, seen.get(f"{word}:{_TAGS[_lemma_rule(*slot)[2]]}", 0) + 1) for own, slot in slots])
     return [(*sense[:3], 1.0) for sense in _merged([(own, slot, 1) for own, slot in slots])]
 
 
@@ -169,9 +143,7 @@ def _guessed_slots(ending: str) -> list[tuple[Slot, int]]:
 
 def guessed_senses(word: str) -> list[Sense]:
     """A lower-case word's senses by analogy, when the dictionary lacks it."""
-    return _merged(
-        [(word, slot, count) for slot, count in _guessed_slots(word[1:][-_LONGEST_TELLING_ENDING:])]
-    )
+    return _merged([(word, slot, count) for slot, count in _guessed_slots(word[1:][-_LONGEST_TELLING_ENDING:])])
 
 
 @lru_cache(100_000)
@@ -185,11 +157,7 @@ def _inflection_rule(paradigm: int, place: int, role: int, now: int, wanted: int
     own_role, grammar = _kind(_tag_numbers(paradigm)[place])
     if min(own_role, Role.NOUN) != min(role, Role.NOUN) or not grammar & now:
         return None
-    return (
-        None
-        if (target := _closest(paradigm, place, wanted)) is None
-        else _rule(paradigm, place, target, role)
-    )
+    return None if (target := _closest(paradigm, place, wanted)) is None else _rule(paradigm, place, target, role)
 
 
 def inflected(word: str, role: int, now: int, wanted: int) -> str:
@@ -198,9 +166,7 @@ def inflected(word: str, role: int, now: int, wanted: int) -> str:
     head, hyphen, tail = word.rpartition("-")
     if not slots and hyphen:
         return f"{head}-{inflected(tail, role, now, wanted)}"
-    for spelled, slot in slots or [
-        (word, slot) for slot, _ in _guessed_slots(word[1:][-_LONGEST_TELLING_ENDING:])
-    ]:
+    for spelled, slot in slots or [(word, slot) for slot, _ in _guessed_slots(word[1:][-_LONGEST_TELLING_ENDING:])]:
         if rule := _inflection_rule(*slot, role, now, wanted):
             prefix, start, end, ending, _ = rule
             return f"{prefix}{spelled[start:end]}{ending}"

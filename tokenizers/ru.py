@@ -53,22 +53,8 @@ def _readings(form: str) -> list[ReadingFields]:
 class Russian(Adapter):
     style = KeywordStyle(
         alone={Role.NOUN: 1, Role.NAME: 1.8, Role.GENERIC: 0.13, Role.PREFIX: 0.35},
-        first={
-            Role.NOUN: 1,
-            Role.NAME: 1.2,
-            Role.GENERIC: 0.5,
-            Role.PREFIX: 1.8,
-            Role.MODIFIER: 1,
-            Role.ACTION: 0.4,
-        },
-        inner={
-            Role.NOUN: 1,
-            Role.NAME: 0.7,
-            Role.GENERIC: 0.8,
-            Role.PREFIX: 0.7,
-            Role.MODIFIER: 1,
-            Role.ACTION: 0.4,
-        },
+        first={Role.NOUN: 1, Role.NAME: 1.2, Role.GENERIC: 0.5, Role.PREFIX: 1.8, Role.MODIFIER: 1, Role.ACTION: 0.4},
+        inner={Role.NOUN: 1, Role.NAME: 0.7, Role.GENERIC: 0.8, Role.PREFIX: 0.7, Role.MODIFIER: 1, Role.ACTION: 0.4},
         last={Role.NOUN: 1, Role.NAME: 1.4, Role.GENERIC: 0.35, Role.PREFIX: 0.8},
         by_size=(1, 1.15, 1, 0.8),
         tf_power=0.9,
@@ -99,9 +85,7 @@ class Russian(Adapter):
         if compound := _LATIN_COMPOUND(form):
             return [(compound[1].lower() + own[0], *own[1:]) for own in _readings(compound[2])]
         reading = analyse_foreign(form)
-        return (
-            reading._replace(grammar=LATIN if reading.role > Role.OTHER else _INNER_MARK * (form in ",«(")),
-        )
+        return (reading._replace(grammar=LATIN if reading.role > Role.OTHER else _INNER_MARK * (form in ",«(")),)
 
     def fit(self, before: Traits, reading: Traits, after: Traits) -> Floats:
         own, left, right = reading.grammar, before.grammar, after.grammar
@@ -111,8 +95,7 @@ class Russian(Adapter):
         modifies = _has(own, m.ADJECTIVE) & agrees_right & ~_has(right, PREPOSITION)
         is_governed = _has(left, PREPOSITION | m.ADJECTIVE)
         in_full_name = _has(own, m.PERSON) & (
-            (_has(left, m.GIVEN_NAME) & agrees_left)
-            | (_has(right, m.SURNAME) & agrees_right & _has(right, CAPITAL))
+            (_has(left, m.GIVEN_NAME) & agrees_left) | (_has(right, m.SURNAME) & agrees_right & _has(right, CAPITAL))
         )
         mid_sentence = (before.role != Role.MARK) | _has(left, _INNER_MARK)
         factors = (
@@ -138,9 +121,7 @@ class Russian(Adapter):
         agree = _has(both, m.CELLS)
         is_person = _has(second, m.PERSON) & _has(second, CAPITAL)
         adjective = _has(first, m.ADJECTIVE) & agree & ~is_person
-        genitive = (
-            _has(first, m.NOUN) & ~_has(first, m.PERSON | m.PLACE) & _has(second, m.GENITIVE) & ~is_person
-        )
+        genitive = _has(first, m.NOUN) & ~_has(first, m.PERSON | m.PLACE) & _has(second, m.GENITIVE) & ~is_person
         genitive &= right.role != Role.ACTION
         name = _has(first, m.PERSON) & _has(first, CAPITAL) & is_person & agree
         joined: Flags = adjective | genitive | name | _has(both, LATIN)

@@ -9,9 +9,7 @@ from pipeline.analysis.contract import Role
 from . import morphology as m
 from .ru_words import cyrillic, key_of, senses_of
 
-_USUALLY_PLURAL = frozenset(
-    "деньга санкция отход войско стих финанс инвестиция боеприпас выброс осадок запас".split()
-)
+_USUALLY_PLURAL = frozenset("деньга санкция отход войско стих финанс инвестиция боеприпас выброс осадок запас".split())
 _has_shouted_word = re.compile("[А-ЯЁ]{6}").search
 
 
@@ -45,10 +43,7 @@ def _cased(form: str, word: _Word, is_own_capital: bool) -> str:
     # Санкт-Петербург, АвтоВАЗ: each part keeps its own capitals.
     parts = zip(form.split("-"), written.split("-"), strict=False)
     return "-".join(
-        "".join(
-            new.upper() if old.isupper() else new
-            for new, old in zip(part, own.ljust(len(part)), strict=False)
-        )
+        "".join(new.upper() if old.isupper() else new for new, old in zip(part, own.ljust(len(part)), strict=False))
         for part, own in parts
     )
 
@@ -81,18 +76,14 @@ def nominative(written: str, keys: tuple[str, ...], opens_sentence: bool) -> str
     pieces = [cyrillic(piece) or "" for piece in written.split()]
     if not all(pieces):
         return written
-    words = [
-        _word(piece, keys, m.NOUN if at == len(pieces) else m.CELLS) for at, piece in enumerate(pieces, 1)
-    ]
+    words = [_word(piece, keys, m.NOUN if at == len(pieces) else m.CELLS) for at, piece in enumerate(pieces, 1)]
     first = words[0]
     is_phrase = len(words) > 1 or (not first.grammar & m.SINGULAR and key_of(first.lemma) in _USUALLY_PLURAL)
     forms = _agreeing(words) if is_phrase else [first.lemma]
     is_headline = written.isupper() and bool(_has_shouted_word(written)) and not first.grammar & m.FIXED
     # In Соединённые Штаты the second capital shows that the first belongs to a name.
     is_title = (
-        len(words) > 1
-        and pieces[1].istitle()
-        and (words[1].role != Role.NAME or first.grammar & m.ADJECTIVE > 0)
+        len(words) > 1 and pieces[1].istitle() and (words[1].role != Role.NAME or first.grammar & m.ADJECTIVE > 0)
     )
     keeps_first = not opens_sentence or is_title or first.written.isupper()
     return " ".join(

@@ -48,21 +48,13 @@ _NAME_ENDINGS = {
     "ию": [("ия", _WOMAN, m.ACCUSATIVE, 1.0)],
     "ия": [("ия", _WOMAN, m.NOMINATIVE, 1.0), ("ий", _MAN, m.GENITIVE | m.ACCUSATIVE, 0.1)],
     "ом": [("", _MAN, m.INSTRUMENTAL, 1.0), ("ом", _MAN, m.NOMINATIVE, 0.05)],
-    "ем": [
-        ("", _MAN, m.INSTRUMENTAL, 1.0),
-        ("ь", _MAN, m.INSTRUMENTAL, 0.5),
-        ("ем", _MAN, m.NOMINATIVE, 0.5),
-    ],
+    "ем": [("", _MAN, m.INSTRUMENTAL, 1.0), ("ь", _MAN, m.INSTRUMENTAL, 0.5), ("ем", _MAN, m.NOMINATIVE, 0.5)],
     "ым": [("", _MAN, m.INSTRUMENTAL, 1.0)],
     "ой": [("а", _WOMAN, m.GENITIVE | m.DATIVE | m.INSTRUMENTAL | m.LOCATIVE, 1.0)],
     "а": [("а", _WOMAN, m.NOMINATIVE, 0.8), ("", _MAN, m.GENITIVE | m.ACCUSATIVE, 1.0)],
     "я": [("я", _WOMAN, m.NOMINATIVE, 0.6), ("ь", _MAN, m.GENITIVE | m.ACCUSATIVE, 1.0)],
     "у": [("", _MAN, m.DATIVE, 1.0), ("а", _WOMAN, m.ACCUSATIVE, 0.4), ("у", _INDECLINABLE, m.CELLS, 0.3)],
-    "е": [
-        ("", _MAN, m.LOCATIVE, 0.5),
-        ("а", _WOMAN, m.DATIVE | m.LOCATIVE, 0.2),
-        ("е", _INDECLINABLE, m.CELLS, 1),
-    ],
+    "е": [("", _MAN, m.LOCATIVE, 0.5), ("а", _WOMAN, m.DATIVE | m.LOCATIVE, 0.2), ("е", _INDECLINABLE, m.CELLS, 1)],
     "ы": [("а", _WOMAN, m.GENITIVE, 1.0), ("ы", _INDECLINABLE, m.CELLS, 0.3), ("", _MAN, m.NOMINATIVE, 0.1)],
     "и": [("и", _INDECLINABLE, m.CELLS, 1.0), ("а", _WOMAN, m.GENITIVE, 0.05)],
     "": [("", _INDECLINABLE, m.CELLS, 1.0)],
@@ -99,12 +91,7 @@ def _compound(head: str, tail: str) -> list[Sense]:
     if any(key_of(lemma) == key_of(head) for lemma, *_ in firsts):
         firsts = []
     return [
-        (
-            f"{next((first[0] for first in firsts if first[2] & grammar & m.CELLS), head)}-{lemma}",
-            role,
-            grammar,
-            prior,
-        )
+        (f"{next((first[0] for first in firsts if first[2] & grammar & m.CELLS), head)}-{lemma}", role, grammar, prior)
         for lemma, role, grammar, prior in m.known_senses(tail)
     ]
 
@@ -118,9 +105,7 @@ def _unknown(word: str, is_capital: bool) -> list[Sense]:
         return _unknown_name(word)
     senses = m.guessed_senses(word) if len(word) > 3 else []
     # Nouns can be guessed for anything, but few end as adjectives do.
-    adjectives = (
-        [sense for sense in senses if sense[2] & m.ADJECTIVE] if word.endswith(_ADJECTIVE_ENDINGS) else []
-    )
+    adjectives = [sense for sense in senses if sense[2] & m.ADJECTIVE] if word.endswith(_ADJECTIVE_ENDINGS) else []
     return adjectives or senses or [(word, Role.NOUN, _INDECLINABLE, 1.0)]
 
 
@@ -129,42 +114,23 @@ def _with_acronym(senses: list[Sense], word: str, is_shouted: bool) -> list[Sens
     if own := [sense for sense in senses if sense[0] == word and sense[2] & m.FIXED]:
         return own[:1]
     roles = [role for _, role, _, _ in senses]
-    if (
-        all(role in (Role.NAME, Role.STOP) for role in roles)
-        and roles != [Role.STOP]
-        and (len(word) <= 3 or not roles)
-    ):
+    if all(role in (Role.NAME, Role.STOP) for role in roles) and roles != [Role.STOP] and (len(word) <= 3 or not roles):
         return [(word, Role.NAME, _INDECLINABLE, 1.0)]
-    if (
-        is_shouted
-        and len(word) <= 4
-        and all(lemma != word or role == Role.STOP for lemma, role, _, _ in senses)
-    ):
+    if is_shouted and len(word) <= 4 and all(lemma != word or role == Role.STOP for lemma, role, _, _ in senses):
         return [*((*sense[:3], 1.0) for sense in senses), (word, Role.NAME, _INDECLINABLE, 5 - len(word))]
     return senses
 
 
 def _with_namesake(senses: list[Sense], word: str) -> list[Sense]:
     """Пушков and Маском may be men, whom the dictionary knows only as forms of пушок and маский."""
-    if not word.endswith(("а", "у", "ом")) and (
-        word[-1] in "аеиоуыэюяйьхм" or any(s[2] & m.SINGULAR for s in senses)
-    ):
+    if not word.endswith(("а", "у", "ом")) and (word[-1] in "аеиоуыэюяйьхм" or any(s[2] & m.SINGULAR for s in senses)):
         return senses
-    if not all(
-        grammar & (m.NOUN | m.ADJECTIVE) and not grammar & (m.PLACE | m.SURNAME)
-        for _, _, grammar, _ in senses
-    ):
+    if not all(grammar & (m.NOUN | m.ADJECTIVE) and not grammar & (m.PLACE | m.SURNAME) for _, _, grammar, _ in senses):
         return senses
     odds = sum([sense[3] for sense in senses]) * (0.15 if word.endswith(_SURNAME_SUFFIXES) else 0.002)
-    senses = [
-        sense for sense in senses if sense[2] & m.SINGULAR or not sense[2] & m.GIVEN_NAME
-    ]  # Илон is no plural
+    senses = [sense for sense in senses if sense[2] & m.SINGULAR or not sense[2] & m.GIVEN_NAME]  # Илон is no plural
     lemma = word[:-2] if word.endswith("ом") else word[:-1] if word[-1] in "ау" else word
-    return (
-        senses
-        if any(sense[0] == lemma for sense in senses)
-        else [*senses, (lemma, Role.NAME, _NAMESAKE, odds)]
-    )
+    return senses if any(sense[0] == lemma for sense in senses) else [*senses, (lemma, Role.NAME, _NAMESAKE, odds)]
 
 
 def _weighed(senses: list[Sense], word: str, is_capital: bool) -> list[Sense]:
@@ -181,11 +147,7 @@ def _weighed(senses: list[Sense], word: str, is_capital: bool) -> list[Sense]:
         weighed.append((lemma, role, grammar, prior * 1.01 if lemma.startswith(word[:-1]) else prior))
     weighed.sort(key=lambda sense: -sense[3])
     total = sum([sense[3] for sense in weighed])
-    return [
-        (lemma, role, grammar, prior / total)
-        for lemma, role, grammar, prior in weighed
-        if prior > 0.001 * total
-    ]
+    return [(lemma, role, grammar, prior / total) for lemma, role, grammar, prior in weighed if prior > 0.001 * total]
 
 
 def senses_of(form: str) -> list[Sense]:

@@ -22,9 +22,7 @@ from .unspaced import mended
 
 _simplify = OpenCC("t2s").convert
 _UNCHANGED, _TRADITIONAL = 1, 2
-_script_of = CharTable(
-    lambda c: _TRADITIONAL if class_of(c) == HAN and _simplify(c) != c else _UNCHANGED, np.uint8
-)
+_script_of = CharTable(lambda c: _TRADITIONAL if class_of(c) == HAN and _simplify(c) != c else _UNCHANGED, np.uint8)
 
 _STOP = word_list("zh")
 _LISTED = {
@@ -116,14 +114,7 @@ def _grammar(word: str, tag: str) -> int:
 
 class Chinese(Adapter):
     style = KeywordStyle(
-        alone={
-            Role.NOUN: 1,
-            Role.NAME: 1.5,
-            Role.ACTION: 0.7,
-            Role.GENERIC: 0.5,
-            Role.SUFFIX: 0.5,
-            Role.MODIFIER: 0.3,
-        },
+        alone={Role.NOUN: 1, Role.NAME: 1.5, Role.ACTION: 0.7, Role.GENERIC: 0.5, Role.SUFFIX: 0.5, Role.MODIFIER: 0.3},
         first={
             Role.NOUN: 1,
             Role.NAME: 0.85,
@@ -203,25 +194,13 @@ class Chinese(Adapter):
             if form in "·•‧":  # between the parts of a foreign name
                 return (Reading("·", Role.LINK),)
             return (
-                analyse_foreign(form)._replace(
-                    grammar=0, rarity=_SYMBOL_RARITY if len(form) < 3 else _FOREIGN_RARITY
-                ),
+                analyse_foreign(form)._replace(grammar=0, rarity=_SYMBOL_RARITY if len(form) < 3 else _FOREIGN_RARITY),
             )
         tagged = rjieba.tag(form, False)
         tag = tagged[0][1] if len(tagged) == 1 else ""
         frequency = rjieba.suggest_freq(form) if tag else 1
         parts = _sub_words(form) if len(form) > 2 else ()
-        return (
-            (
-                form.lower(),
-                _role(form, tag, frequency),
-                _rarity(frequency),
-                parts,
-                _grammar(form, tag),
-                1.0,
-                0,
-            ),
-        )
+        return ((form.lower(), _role(form, tag, frequency), _rarity(frequency), parts, _grammar(form, tag), 1.0, 0),)
 
     def joins(self, left: Traits, right: Traits) -> Flags:
         """A name with a verb is a clause, and a person after a title, or two places, are two things."""

@@ -99,14 +99,10 @@ class Analyser:
         texts = [text.encode(errors="replace").decode() for text in texts]
         found = [list(self.adapter.raw(text)) for text in texts]
         owner = owners(np.array(list(map(len, found)), np.int64))
-        start, end = (
-            np.array([token[side] for each in found for token in each], np.int64) for side in (0, 1)
-        )
+        start, end = (np.array([token[side] for each in found for token in each], np.int64) for side in (0, 1))
         form = self._lexicon.form_ids([key for each in found for _, _, key in each])
         shift, text = bounds_of(list(map(len, texts)))[owner], Text("".join(texts))
         cut = Cut(start + shift, end + shift, form)
-        tokens = Tokens.of_readings(
-            self._lexicon, (text, text), cut, owner, self._lexicon.first_reading[form]
-        )
+        tokens = Tokens.of_readings(self._lexicon, (text, text), cut, owner, self._lexicon.first_reading[form])
         tokens.spans = np.stack((start, end)) if spans else None
         return tokens

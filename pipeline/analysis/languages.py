@@ -53,9 +53,7 @@ def _groups(texts: Sequence[str], docs: list[int]) -> Iterator[tuple[list[int], 
             yield group, [texts[own] for own in group], 0
             group, size = [], 0
         if len(texts[doc]) > _SECTION_CHARS:
-            yield from (
-                ([doc], [section], offset) for offset, section in sections(texts[doc], _SECTION_CHARS)
-            )
+            yield from (([doc], [section], offset) for offset, section in sections(texts[doc], _SECTION_CHARS))
         else:
             group.append(doc)
             size += len(texts[doc])
@@ -63,9 +61,7 @@ def _groups(texts: Sequence[str], docs: list[int]) -> Iterator[tuple[list[int], 
         yield group, [texts[own] for own in group], 0
 
 
-def shares(
-    texts: Sequence[str], langs: Sequence[str], options: Analysis, spans: bool = False
-) -> Iterator[Share]:
+def shares(texts: Sequence[str], langs: Sequence[str], options: Analysis, spans: bool = False) -> Iterator[Share]:
     """A long document comes alone, as one share after another."""
     for lang in sorted(set(langs)):
         analyser = analyser_for(lang, options)

@@ -101,9 +101,7 @@ class Lexicon:
 
     def span_ids(self, text: Text, start: Ints, end: Ints) -> Ints:
         """The ids of the forms that are these spans of a text."""
-        return self.hashed_form_ids(
-            hash_spans(text.codes, start, end), lambda at: text.slices(start[at], end[at])
-        )
+        return self.hashed_form_ids(hash_spans(text.codes, start, end), lambda at: text.slices(start[at], end[at]))
 
     def word_ids(self, keys: Sequence[str]) -> Ints:
         ids = self._keys.ids(keys)
@@ -123,9 +121,7 @@ class Lexicon:
         counts = list(map(len, readings))
         self.first_reading.extend(bounds_of(counts)[:-1] + self.word.size)
         self.reading_count.extend(counts)
-        keys, roles, rarities, parts, grammars, priors, oddnesses = zip(
-            *chain.from_iterable(readings), strict=True
-        )
+        keys, roles, rarities, parts, grammars, priors, oddnesses = zip(*chain.from_iterable(readings), strict=True)
         self.word.extend(self.word_ids(keys))
         self.role.extend(np.frombuffer(bytes(roles), np.uint8))
         self.rarity.extend(rarities)

@@ -26,11 +26,7 @@ def resolve(adapter: Adapter, lexicon: Lexicon, form: Ints, doc: Ints) -> Ints:
     elsewhere -= np.bincount(place, prior).take(place)
     # A text ends in a line break, so the token "before" the first is that mark.
     before, after = (lexicon.traits(reading.take(token + step, mode="wrap")) for step in (-1, 1))
-    odds = (
-        np.sqrt(prior)
-        * (1 + _EVIDENCE_WEIGHT * elsewhere)
-        * adapter.fit(before, lexicon.traits(option), after)
-    )
+    odds = np.sqrt(prior) * (1 + _EVIDENCE_WEIGHT * elsewhere) * adapter.fit(before, lexicon.traits(option), after)
     best = where(odds == np.maximum.reduceat(odds, bounds_of(counts)[:-1]).repeat(counts))
     reading[open_token] = option.take(best.compress(changes(token.take(best))))
     return reading

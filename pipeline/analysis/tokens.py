@@ -42,20 +42,7 @@ class Tokens:
         start, end, form = (column.astype(np.int32, copy=False) for column in cut)
         edges = (texts[1].codes.take(start), texts[1].codes.take(end - 1))
         word, role = lexicon.word[reading], lexicon.role[reading]
-        return cls(
-            lexicon,
-            *texts,
-            start,
-            end,
-            doc,
-            form,
-            reading,
-            word,
-            role,
-            *edges,
-            has_parts.repeat(counts),
-            parts,
-        )
+        return cls(lexicon, *texts, start, end, doc, form, reading, word, role, *edges, has_parts.repeat(counts), parts)
 
     @property
     def is_word(self) -> Flags:

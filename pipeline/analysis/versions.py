@@ -15,13 +15,7 @@ _LIBRARIES = import_module("pipeline.tokenizers.libraries")
 def _rules_digest() -> str:
     """A digest of the code and lists that decide terms, so that nobody has to remember to bump a number."""
     package, adapters = Path(__file__).parent.parent, Path(str(_LIBRARIES.__file__)).parent
-    folders = (
-        package / "text",
-        package / "analysis",
-        package / "counting",
-        adapters,
-        adapters.parent / "stopwords",
-    )
+    folders = (package / "text", package / "analysis", package / "counting", adapters, adapters.parent / "stopwords")
     files = [
         package / "hashes.py",
         *(path for f in folders for path in sorted(f.iterdir()) if path.suffix in (".py", ".txt")),

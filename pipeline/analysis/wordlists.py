@@ -31,9 +31,7 @@ class WordLists:
         if respell := adapter.respell:
             self.shown = {key_of[term]: respell(term, entries[term].keys, False) for term in options.terms}
         else:  # a term that the user gave capitals, such as Bank of America, is shown so
-            self.shown = {
-                key_of[t]: t for t in options.terms if not (t.islower() or t.isupper() or has_unspaced(t))
-            }
+            self.shown = {key_of[t]: t for t in options.terms if not (t.islower() or t.isupper() or has_unspaced(t))}
         self.shown |= {key_of[group[0]]: group[0] for group in options.synonyms}
         term_keys = {key_of[term] for term in options.terms}
 
@@ -61,9 +59,7 @@ class WordLists:
             return np.zeros(0, np.int64)
         starts, sizes, _ = self._compounds.find_apart(literal_hashes(folded))
         edges = distinct(np.concatenate((starts, starts + sizes)))
-        return edges.compress(
-            (edges > 0) & (np.maximum(folded.classes[edges - 1], folded.classes[edges]) >= HAN)
-        )
+        return edges.compress((edges > 0) & (np.maximum(folded.classes[edges - 1], folded.classes[edges]) >= HAN))
 
     def apply(self, tokens: Tokens) -> Tokens:
         """Make each match one token. The words of a longer term stay as its sub-words."""
@@ -90,9 +86,7 @@ class WordLists:
         part_word[part] = tokens.lexicon.word_ids([self._keys[number] for number in rule.tolist()])
         part_stays[part[self._roles[rule] == Role.STOP]] = False
         part_stays &= part_word != word[part_token]
-        same = {
-            name: getattr(tokens, name)[kept] for name in ("start", "doc", "form", "reading", "first_char")
-        }
+        same = {name: getattr(tokens, name)[kept] for name in ("start", "doc", "form", "reading", "first_char")}
         same["last_char"] = tokens.folded.codes.take(end[kept] - 1)
         parts = {"part_token": part_token[part_stays], "part_word": part_word[part_stays]}
         return replace(tokens, end=end[kept], word=word, role=role, **same, **parts)

@@ -1,4 +1,4 @@
-"""The commands and their options."""
+"""The commands."""
 
 import os
 import sys
@@ -8,6 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from pipeline.cli.options import (
+    common_options,
+    format_option,
+    max_terms_option,
+    option,
+    plain_option,
+    printing_options,
+    scheme_option,
+    sources_argument,
+    top_option,
+)
 from pipeline.errors import UsageError
 from pipeline.options import DEFAULT_THRESHOLD
 
@@ -16,78 +27,6 @@ if TYPE_CHECKING:
     from pipeline.results import Results
 
 _CLOSED_PIPE = 141  # what a shell reports for a process that SIGPIPE ended
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-
-
-class _Text(click.ParamType[str]):
-    """Under an ASCII locale, Python leaves the UTF-8 that a terminal sends undecoded."""
-
-    name = "text"
-
-    def convert(self, value: str, param: Any, ctx: Any) -> str:
-        return value.encode(errors="surrogateescape").decode(errors="replace")
-
-
-def _option(*names: str, metavar: str | None = None, **settings: Any) -> Decorator:
-    if metavar in ("TEXT", "ID", "COLUMN"):
-        settings["type"] = _Text()
-    return click.option(*names, metavar=metavar, **settings)
-
-
-def _all(*decorators: Decorator) -> Decorator:
-    def apply(function: Callable[..., Any]) -> Callable[..., Any]:
-        for decorator in reversed(decorators):
-            function = decorator(function)
-        return function
-
-    return apply
-
-
-_sources = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
-_common = _all(
-    _option("--lang", metavar="auto|zh|ja|ru|en", help="The language. [default: auto, per document]"),
-    _option(
-        "--raw", is_flag=True, help="Tokens as the articles take them: no cleaning, stop list or phrases."
-    ),
-    _option("--terms", metavar="FILE", help="Terms to keep whole, one a line."),
-    _option("--stopwords", metavar="FILE", help="More words to drop, one a line."),
-    _option("--synonyms", metavar="FILE", help="One comma-separated set a line; the first is shown."),
-    _option(
-        "--text-column",
-        metavar="COLUMN",
-        multiple=True,
-        help="A table's text. Repeat it to join a title and a body.",
-    ),
-    _option("--id-column", metavar="COLUMN", help="A table's ids."),
-    _option("--encoding", metavar="NAME", help="The input's encoding. [default: detected]"),
-    _option(
-        "--input-format",
-        metavar="TYPE",
-        help="The type of standard input or of oddly named files, such as csv.",
-    ),
-    _option("--jobs", metavar="N", type=int, help="Worker processes. [default: the usable cores]"),
-    _option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
-)
-_format = _option(
-    "--format",
-    metavar="table|jsonl|csv|html",
-    type=click.Choice(("table", "jsonl", "csv", "html"), False),
-    help="[default: table on a terminal, else jsonl]",
-)
-_printed = _all(
-    _format,
-    _option("--output", "-o", metavar="FILE", help="Write a .csv, .xlsx, .jsonl, .parquet or .html file."),
-    _common,
-)
-_scheme = _option("--scheme", metavar="NAME", help="classic, ratio, plus-one, harman, sklearn or bm25.")
-_plain = _option("--plain", is_flag=True, help="Single words, scored by tf × idf alone.")
-_max_terms = _option("--max-terms", metavar="N", type=int, help="Keep only each document's N heaviest words.")
-
-
-def _top(what: str, default: int = 10) -> Decorator:
-    return _option(
-        "--top", metavar="N", type=int, default=default, show_default=True, help=f"How many {what}."
-    )
 
 
 @contextmanager
@@ -119,9 +58,7 @@ def _answer(
     from pipeline.writing.formats import check_format, format_of
 
     output = None if output == "-" else output
-    check_format(
-        str(click.get_current_context().command.name), format_of(output, format) if output else format
-    )
+    check_format(str(click.get_current_context().command.name), format_of(output, format) if output else format)
     with _corpus(sources, options) as corpus:
         if output:
             corpus.check_output(output)
@@ -149,16 +86,14 @@ def commands() -> None:
 
 
 @commands.command()
-@_sources
-@_top("keywords")
-@_plain
-@_option("--by", metavar="COLUMN", help="Give what sets each group apart: a table's column, or folder.")
-@_option("--background", metavar="INDEX", help="Score against this index's document frequencies.")
-@_scheme
-@_printed
-def keywords(
-    top: int, plain: bool, by: str | None, background: str | None, scheme: str | None, **rest: Any
-) -> None:
+@sources_argument
+@top_option("keywords")
+@plain_option
+@option("--by", metavar="COLUMN", help="Give what sets each group apart: a table's column, or folder.")
+@option("--background", metavar="INDEX", help="Score against this index's document frequencies.")
+@scheme_option
+@printing_options
+def keywords(top: int, plain: bool, by: str | None, background: str | None, scheme: str | None, **rest: Any) -> None:
     """Print each document's keywords (the default).
 
     \b
@@ -167,25 +102,20 @@ def keywords(
       tfidf keywords news.csv --by section --top 20
     """
     _answer(
-        lambda corpus: corpus.keywords(
-            top, scheme=scheme, plain=plain, by=by, background=background, stream=True
-        ),
+        lambda corpus: corpus.keywords(top, scheme=scheme, plain=plain, by=by, background=background, stream=True),
         **rest,
     )
 
 
 @commands.command()
-@_sources
-@_option(
-    "--term",
-    metavar="TEXT",
-    multiple=True,
-    help="A word or phrase; repeatable. [default: each document's keywords]",
+@sources_argument
+@option(
+    "--term", metavar="TEXT", multiple=True, help="A word or phrase; repeatable. [default: each document's keywords]"
 )
-@_top("keywords to explain, without --term")
-@_plain
-@_scheme
-@_printed
+@top_option("keywords to explain, without --term")
+@plain_option
+@scheme_option
+@printing_options
 def explain(term: tuple[str, ...], top: int, plain: bool, scheme: str | None, **rest: Any) -> None:
     """Show the figures behind a score.
 
@@ -197,9 +127,9 @@ def explain(term: tuple[str, ...], top: int, plain: bool, scheme: str | None, **
 
 
 @commands.command()
-@_sources
-@_option("--scheme", hidden=True, expose_value=False)
-@_printed
+@sources_argument
+@option("--scheme", hidden=True, expose_value=False)
+@printing_options
 def tokens(**rest: Any) -> None:
     """Show how the text is cut and what is counted.
 
@@ -211,12 +141,12 @@ def tokens(**rest: Any) -> None:
 
 
 @commands.command()
-@_sources
-@_option("--query", metavar="TEXT", help='A query. A "quoted phrase" must occur, and a -word must not.')
-@_option("--queries", metavar="FILE", help="Plain queries, one a line.")
-@_top("hits")
-@_scheme
-@_printed
+@sources_argument
+@option("--query", metavar="TEXT", help='A query. A "quoted phrase" must occur, and a -word must not.')
+@option("--queries", metavar="FILE", help="Plain queries, one a line.")
+@top_option("hits")
+@scheme_option
+@printing_options
 def search(query: str | None, queries: str | None, top: int, scheme: str | None, **rest: Any) -> None:
     """Find the documents for a query.
 
@@ -246,28 +176,22 @@ def search(query: str | None, queries: str | None, top: int, scheme: str | None,
 
 
 @commands.command()
-@_sources
-@_option("--to", metavar="ID", help="Only this document's neighbours, with the shared terms.")
-@_option("--text", metavar="TEXT", help="The neighbours of a new text, with the shared terms.")
-@_top("neighbours")
-@_max_terms
-@_option(
+@sources_argument
+@option("--to", metavar="ID", help="Only this document's neighbours, with the shared terms.")
+@option("--text", metavar="TEXT", help="The neighbours of a new text, with the shared terms.")
+@top_option("neighbours")
+@max_terms_option
+@option(
     "--measure",
     metavar="cosine|overlap",
     default="cosine",
     show_default=True,
     help="overlap is the Japanese article's SQL.",
 )
-@_scheme
-@_printed
+@scheme_option
+@printing_options
 def similar(
-    to: str | None,
-    text: str | None,
-    top: int,
-    max_terms: int | None,
-    measure: str,
-    scheme: str | None,
-    **rest: Any,
+    to: str | None, text: str | None, top: int, max_terms: int | None, measure: str, scheme: str | None, **rest: Any
 ) -> None:
     """List each document's nearest neighbours.
 
@@ -284,8 +208,8 @@ def similar(
 
 
 @commands.command()
-@_sources
-@_option(
+@sources_argument
+@option(
     "--threshold",
     metavar="X",
     type=float,
@@ -293,9 +217,9 @@ def similar(
     show_default=True,
     help="The least mean cosine; 0.9 finds near-duplicates.",
 )
-@_top("keywords label a group", default=5)
-@_scheme
-@_printed
+@top_option("keywords label a group", default=5)
+@scheme_option
+@printing_options
 def groups(threshold: float, top: int, scheme: str | None, **rest: Any) -> None:
     """Group near-duplicates and reports of one story.
 
@@ -308,14 +232,12 @@ def groups(threshold: float, top: int, scheme: str | None, **rest: Any) -> None:
 
 @commands.command()
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
-@_option("--output", "-o", metavar="FILE", required=True, help="The index to create or update.")
-@_option("--remove", metavar="ID", multiple=True, help="Delete this document; repeatable.")
-@_option("--scheme", hidden=True, expose_value=False)
-@_format
-@_common
-def index(
-    sources: tuple[str, ...], output: str, remove: tuple[str, ...], format: str | None, **options: Any
-) -> None:
+@option("--output", "-o", metavar="FILE", required=True, help="The index to create or update.")
+@option("--remove", metavar="ID", multiple=True, help="Delete this document; repeatable.")
+@option("--scheme", hidden=True, expose_value=False)
+@format_option
+@common_options
+def index(sources: tuple[str, ...], output: str, remove: tuple[str, ...], format: str | None, **options: Any) -> None:
     """Save the counts in one file, or bring it up to date.
 
     \b
@@ -331,34 +253,21 @@ def index(
         raise UsageError(f"give a SOURCE to build {output} from")
     # `index x.idx --output x.idx` means the index itself, not a copy of it to add.
     sources = tuple(
-        own
-        for own in sources
-        if not (own.endswith(".idx") and os.path.realpath(own) == os.path.realpath(output))
+        own for own in sources if not (own.endswith(".idx") and os.path.realpath(own) == os.path.realpath(output))
     )
     with _corpus(sources, options) as corpus:
         _print(Results("index", [corpus.index(output, remove=remove)]), format)
 
 
 @commands.command()
-@_sources
-@_option(
-    "--output",
-    "-o",
-    metavar="TARGET",
-    required=True,
-    help="A database URL, or a .sqlite, .npz or .parquet file.",
-)
-@_max_terms
-@_option("--replace", is_flag=True, help="Replace tables that already exist.")
-@_scheme
-@_common
+@sources_argument
+@option("--output", "-o", metavar="TARGET", required=True, help="A database URL, or a .sqlite, .npz or .parquet file.")
+@max_terms_option
+@option("--replace", is_flag=True, help="Replace tables that already exist.")
+@scheme_option
+@common_options
 def export(
-    sources: tuple[str, ...],
-    output: str,
-    max_terms: int | None,
-    replace: bool,
-    scheme: str | None,
-    **options: Any,
+    sources: tuple[str, ...], output: str, max_terms: int | None, replace: bool, scheme: str | None, **options: Any
 ) -> None:
     """Write counts and weights to a database or a matrix file.
 
@@ -371,23 +280,18 @@ def export(
 
 
 @commands.command()
-@_sources
-@_option(
+@sources_argument
+@option(
     "--host",
     metavar="ADDRESS",
     default="127.0.0.1",
     show_default=True,
     help="Any other address shows the corpus to the network.",
 )
-@_option(
-    "--port",
-    metavar="N",
-    type=click.IntRange(0, 65535),
-    default=8000,
-    show_default=True,
-    help="0 picks a free one.",
+@option(
+    "--port", metavar="N", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
 )
-@_common
+@common_options
 def serve(sources: tuple[str, ...], host: str, port: int, **options: Any) -> None:
     """Browse the corpus on a local site.
 

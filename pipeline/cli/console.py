@@ -27,22 +27,12 @@ class Console(Reporter):
 
     def track(self, steps: Iterable[T], total: int, label: str) -> Iterable[T]:
         # A bar would break up results that are going to the same terminal.
-        if (
-            total < 4
-            or not sys.stderr.isatty()
-            or (label in ("scoring", "comparing") and sys.stdout.isatty())
-        ):
+        if total < 4 or not sys.stderr.isatty() or (label in ("scoring", "comparing") and sys.stdout.isatty()):
             return steps
         from tqdm import tqdm
 
         tqdm.monitor_interval = 0  # its thread would rule out forking workers
-        return tqdm(
-            steps,
-            label,
-            total,
-            leave=False,
-            bar_format="{desc} {percentage:3.0f}% {bar} {remaining}",
-        )
+        return tqdm(steps, label, total, leave=False, bar_format="{desc} {percentage:3.0f}% {bar} {remaining}")
 
 
 def run(arguments: list[str]) -> int:
@@ -52,9 +42,7 @@ def run(arguments: list[str]) -> int:
         arguments = ["--help"]
     if arguments[0] not in (*commands.commands, "--help", "-h", "--version"):
         arguments = ["keywords", *arguments]
-    if sys.stderr.encoding.lower() in ("ascii", "ansi_x3.4-1968") and isinstance(
-        sys.stderr, io.TextIOWrapper
-    ):
+    if sys.stderr.encoding.lower() in ("ascii", "ansi_x3.4-1968") and isinstance(sys.stderr, io.TextIOWrapper):
         sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         commands.main(arguments, "tfidf", standalone_mode=False, obj=console)

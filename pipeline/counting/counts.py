@@ -6,18 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from pipeline.arrays import (
-    Hashes,
-    Ints,
-    bounds_of,
-    changes,
-    locate,
-    look_up,
-    run_bounds,
-    sizes_of,
-    spread,
-    where,
-)
+from pipeline.arrays import Hashes, Ints, bounds_of, changes, locate, look_up, run_bounds, sizes_of, spread, where
 
 
 @dataclass(frozen=True)
@@ -63,14 +52,10 @@ class Counts:
     def with_pairs(self, kept: Ints) -> Self:
         """Only the given pairs, which are in order."""
         df = sizes_of(kept.searchsorted(self.bounds))
-        return type(self)(
-            self.terms[df > 0], bounds_of(df[df > 0]), self.doc.take(kept), self.count.take(kept)
-        )
+        return type(self)(self.terms[df > 0], bounds_of(df[df > 0]), self.doc.take(kept), self.count.take(kept))
 
 
-NO_COUNTS = Counts(
-    np.zeros(0, np.uint64), np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.int32)
-)
+NO_COUNTS = Counts(np.zeros(0, np.uint64), np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.int32))
 
 
 def merge_counts(parts: Sequence[Counts]) -> Counts:

@@ -26,9 +26,7 @@ def count(terms: Hashes, term: Ints, place: Ints, doc_of_place: Ints) -> Counted
     doc = doc_of_place.take(place)
     bounds = run_bounds(changes(packed) | changes(doc))
     firsts = bounds[:-1]
-    counts = Counts.of_sorted(
-        terms.take(packed.take(firsts)), doc.take(firsts), sizes_of(bounds).astype(np.int32)
-    )
+    counts = Counts.of_sorted(terms.take(packed.take(firsts)), doc.take(firsts), sizes_of(bounds).astype(np.int32))
     return Counted(counts, bounds, place)
 
 

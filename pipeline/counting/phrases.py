@@ -23,10 +23,7 @@ def links(tokens: Tokens, adapter: Adapter) -> Flags:
     inner = by_role(style.inner) > 0
     leads, follows = inner | (by_role(style.first) > 0), inner | (by_role(style.last) > 0)
     left = where(leads.take(role[:-1]) & follows.take(role[1:]) & (word[:-1] != word[1:]))
-    sides = (
-        Traits(role.take(side), tokens.lexicon.grammar[tokens.reading.take(side)])
-        for side in (left, left + 1)
-    )
+    sides = (Traits(role.take(side), tokens.lexicon.grammar[tokens.reading.take(side)]) for side in (left, left + 1))
     linked = np.zeros(len(role), bool)
     linked[left] = adapter.joins(*sides)
     # Between two Chinese or Japanese words, a space is punctuation.
@@ -58,9 +55,7 @@ def count_phrases(tokens: Tokens, adapter: Adapter, linked: Flags) -> Phrases:
         prefix, end_role = chain(prefix, tokens.lexicon.hash[tokens.word.take(end)]), role.take(end)
         kind = weight * last.take(end_role)
         ends = where(kind > 0)
-        found.append(
-            (prefix.take(ends), start.take(ends), np.full(len(ends), size, np.uint8), kind.take(ends))
-        )
+        found.append((prefix.take(ends), start.take(ends), np.full(len(ends), size, np.uint8), kind.take(ends)))
         weight = weight * inner.take(end_role)
         goes_on = where((weight > 0) & linked.take(end))
         start, prefix, weight = start.take(goes_on), prefix.take(goes_on), weight.take(goes_on)

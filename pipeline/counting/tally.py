@@ -51,18 +51,14 @@ def _layer(share: Share, layer: Layer) -> Counts:
     return count_phrases(tokens, adapter, links(tokens, adapter)).counted.counts
 
 
-def tally_texts(
-    texts: Sequence[str], langs: Sequence[str], options: Analysis, layers: Collection[Layer]
-) -> Tally:
+def tally_texts(texts: Sequence[str], langs: Sequence[str], options: Analysis, layers: Collection[Layer]) -> Tally:
     return tally_of(shares(texts, langs, options), langs, layers)
 
 
 def tally_of(found: Iterable[Share], langs: Sequence[str], layers: Collection[Layer]) -> Tally:
     parts = []
     for _, same_docs in groupby(found, lambda share: share.docs[0]):
-        own = [
-            {layer: _layer(share, layer).renumbered(share.docs) for layer in layers} for share in same_docs
-        ]
+        own = [{layer: _layer(share, layer).renumbered(share.docs) for layer in layers} for share in same_docs]
         parts.append({layer: add_counts([section[layer] for section in own]) for layer in layers})
     counts = {layer: merge_counts([part[layer] for part in parts]) for layer in layers}
     words, grams = counts[Layer.WORDS], counts.get(Layer.GRAMS, NO_COUNTS)
@@ -79,9 +75,7 @@ def merge_tallies(tallies: Sequence[Tally]) -> Tally:
     bounds = bounds_of([len(tally.profiles) for tally in tallies]).tolist()
     numbers = [np.arange(start, end, dtype=np.int32) for start, end in pairwise(bounds)]
     layers = {
-        layer: merge_counts(
-            [tally.layers[layer].renumbered(own) for tally, own in zip(tallies, numbers, strict=True)]
-        )
+        layer: merge_counts([tally.layers[layer].renumbered(own) for tally, own in zip(tallies, numbers, strict=True)])
         for layer in tallies[0].layers
     }
     return Tally(layers, np.concatenate([tally.profiles for tally in tallies]))

@@ -99,9 +99,7 @@ def neighbours(session: Session, asked: Nearness, document: Stored, but: int) ->
 
 def similar_to_one(session: Session, asked: Nearness, to: str | None, text: str) -> SimilarRow:
     doc = -1 if to is None else session.shelf.find(to)
-    document = (
-        Stored(text, session.language_of(text), {}) if to is None else session.shelf.documents([doc])[0]
-    )
+    document = Stored(text, session.language_of(text), {}) if to is None else session.shelf.documents([doc])[0]
     similar = neighbours(session, asked, document, doc)
     return {"id": NEW_TEXT_ID if to is None else to, "lang": document.lang, "similar": similar}
 
@@ -114,12 +112,8 @@ def similar_to_each(session: Session, asked: Nearness) -> Rows:
         threads = session.local.workers if len(shelf) > 500 else 1
         for number, docs in enumerate(session.reporter.track(runs, len(runs), "comparing")):
             names = shelf.names[docs]
-            found = _scored_ids(
-                shelf, space.neighbours_of(docs, asked.top, asked.measure, threads), len(names)
-            )
-            yield finish(
-                [{"id": name, "similar": own} for name, own in zip(names, found, strict=True)], number
-            )
+            found = _scored_ids(shelf, space.neighbours_of(docs, asked.top, asked.measure, threads), len(names))
+            yield finish([{"id": name, "similar": own} for name, own in zip(names, found, strict=True)], number)
 
     return chunks
 

@@ -65,9 +65,7 @@ def _scored(session: Session, asked: Asked, make_rows: Callable[..., list[Any]],
     if asked.text is not None:
         sheets = sheets_of([asked.text], [session.language_of(asked.text)], session.analysis)
         frequencies, documents, mean = session.shelf.background(frequencies_of(sheets).terms)
-        scoring = Scoring(
-            session.analysis, asked.scheme, asked.plain or session.analysis.raw, documents, mean
-        )
+        scoring = Scoring(session.analysis, asked.scheme, asked.plain or session.analysis.raw, documents, mean)
         return make_rows(sheets, frequencies, scoring, [NEW_TEXT_ID], *after)
     against = session.background(asked.background) if asked.background else None
     weighing = session.collection.weighing(asked.scheme, asked.plain, against)
@@ -86,9 +84,7 @@ def by_group(session: Session, asked: Asked, by: str | Iterable[object]) -> list
     sizes = Counter(labels)
     number_of = {label: number for number, label in enumerate(sizes)}
     group_of_doc = np.array([number_of[label] for label in labels])
-    found = group_keywords(
-        collection, collection.weighing(asked.scheme, asked.plain), group_of_doc, asked.top
-    )
+    found = group_keywords(collection, collection.weighing(asked.scheme, asked.plain), group_of_doc, asked.top)
     return [
         {"id": label, "lang": lang, "keywords": best, "documents": size}
         for (label, size), (lang, best) in zip(sizes.items(), found, strict=True)

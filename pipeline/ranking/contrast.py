@@ -41,12 +41,7 @@ def _merged(*parts: _Totals) -> _Totals:
     kept = order.take(firsts)
     sums = (np.add.reduceat(column.take(order), firsts) for column in (documents, weight))
     return _Totals(
-        key[kept],
-        group[kept],
-        df[kept],
-        next(sums),
-        next(sums),
-        np.minimum.reduceat(example.take(order), firsts),
+        key[kept], group[kept], df[kept], next(sums), next(sums), np.minimum.reduceat(example.take(order), firsts)
     )
 
 
@@ -62,16 +57,11 @@ def _totals(
         largest = np.full(len(sheet.docs), 1e-300)
         np.maximum.at(largest, doc, weight)
         pairs = where(group_of_doc[sheet.docs].take(doc) >= 0)
-        weight, doc = (
-            (weight / largest.take(doc) * _UNIT).astype(np.int64)[pairs],
-            sheet.docs.take(doc[pairs]),
-        )
+        weight, doc = ((weight / largest.take(doc) * _UNIT).astype(np.int64)[pairs], sheet.docs.take(doc[pairs]))
         term, group = scores.term_of_pair[pairs], group_of_doc.take(doc)
         example = np.where(weight > 0, first_doc + doc, np.iinfo(np.int32).max)
         key = chain(hash_numbers(group), sheet.counts.terms.take(term))
-        parts.append(
-            _Totals(key, group, scores.df_of_term.take(term), np.ones(len(key), np.int32), weight, example)
-        )
+        parts.append(_Totals(key, group, scores.df_of_term.take(term), np.ones(len(key), np.int32), weight, example))
     return _merged(*parts)
 
 
@@ -103,9 +93,7 @@ def _examples(
         place, found = locate(keys, key)
         pairs = where(found & (docs.take(place) == doc))
         spans = zip(sheet.sightings.shown[pairs].tolist(), sheet.sightings.size[pairs].tolist(), strict=True)
-        for own, spelling, (start, size) in zip(
-            key[pairs].tolist(), spell(sheet, pairs, analysis), spans, strict=True
-        ):
+        for own, spelling, (start, size) in zip(key[pairs].tolist(), spell(sheet, pairs, analysis), spans, strict=True):
             examples[own] = _Example(spelling, sheet.hashes[sheet.word[start : start + size]].tolist())
     return examples
 
@@ -117,8 +105,7 @@ def _chosen(candidates: list[tuple[_Example, float]], top: int) -> list[Keyword]
         spans.append((number, len(words), len(words) + len(example.words), 1))
         words += [letters[word] for word in example.words]
     return [
-        {"term": candidates[n][0].spelling, "score": candidates[n][1]}
-        for n in apart(spans, "".join(words), top, 0)
+        {"term": candidates[n][0].spelling, "score": candidates[n][1]} for n in apart(spans, "".join(words), top, 0)
     ]
 
 
@@ -139,13 +126,7 @@ def group_keywords(
     batch = np.array([own.stop for own in spans]).searchsorted(best.example[order], "right")
     wanted = ((number, order[batch == number]) for number in distinct(batch).tolist())
     asked = (
-        (
-            weighing.sheets[n],
-            scoring.analysis,
-            group_of_doc[spans[n]],
-            best.key[at],
-            best.example[at] - spans[n].start,
-        )
+        (weighing.sheets[n], scoring.analysis, group_of_doc[spans[n]], best.key[at], best.example[at] - spans[n].start)
         for n, at in wanted
     )
     examples = {key: example for found in runner.map(_examples, asked) for key, example in found.items()}
@@ -157,6 +138,4 @@ def group_keywords(
     for group, lang in zip(group_of_doc.tolist(), collection.langs, strict=True):
         if group >= 0:
             langs[group][lang] += 1
-    return [
-        (own.most_common(1)[0][0], _chosen(found, top)) for own, found in zip(langs, candidates, strict=True)
-    ]
+    return [(own.most_common(1)[0][0], _chosen(found, top)) for own, found in zip(langs, candidates, strict=True)]

@@ -45,9 +45,7 @@ def _as_run(sheet: Sheet, words: Hashes, term: int) -> _Found:
 
 def _meanings(sheet: Sheet, term: str, analysis: Analysis) -> list[list[_Found]]:
     """What a typed term can mean, in tiers: a later tier counts only if no document has an earlier one."""
-    variants = [
-        words for words in analyser_for(sheet.lang, analysis).entries([term])[0].variants() if len(words)
-    ]
+    variants = [words for words in analyser_for(sheet.lang, analysis).entries([term])[0].variants() if len(words)]
     literal = hash_keys([term.encode(errors="replace").decode()])
     variants.sort(key=lambda words: not np.array_equal(words, literal))
     counted = [_as_counted(sheet, words) for words in variants]
@@ -80,23 +78,12 @@ def _rows(
         strict=True,
     )
     rows: list[ExplainRow] = [
-        {
-            "id": names[own],
-            "term": term,
-            "count": c,
-            "length": length,
-            "df": n,
-            "tf": a,
-            "idf": b,
-            "tfidf": product,
-        }
+        {"id": names[own], "term": term, "count": c, "length": length, "df": n, "tf": a, "idf": b, "tfidf": product}
         for term, (own, c, length, n, a, b, product) in zip(terms, figures, strict=True)
     ]
     present = where(pair >= 0)
     if factors := {name: values.tolist() for name, values in scores.factors(pair[present]).items()}:
-        for at, (row, score) in enumerate(
-            zip(present.tolist(), scores.score(pair[present]).tolist(), strict=True)
-        ):
+        for at, (row, score) in enumerate(zip(present.tolist(), scores.score(pair[present]).tolist(), strict=True)):
             rows[row]["factors"] = {name: values[at] for name, values in factors.items()}
             rows[row]["score"] = score
     return rows
@@ -123,10 +110,7 @@ def term_rows(
             known = next(filter(None, ([f for f in tier if df[f.meaning]] for tier in tiers)), None) or next(
                 filter(None, tiers)
             )
-            count, pair = (
-                np.stack([found.counts for found in known]),
-                np.stack([found.pair for found in known]),
-            )
+            count, pair = (np.stack([found.counts for found in known]), np.stack([found.pair for found in known]))
             chosen = (count > 0).argmax(axis=0)
             own_df = np.array([df[found.meaning] for found in known])[chosen]
             own = _rows(scores, names, doc, [term] * len(doc), count[chosen, doc], own_df, pair[chosen, doc])
@@ -142,8 +126,6 @@ def keyword_explanations(
         scores = Scores(sheet, frequencies, scoring)
         pair = best_pairs(scores, top)[0]
         doc, df = sheet.counts.doc[pair], scores.df_of_term[scores.term_of_pair[pair]]
-        own = _rows(
-            scores, names, doc, spell(sheet, pair, scoring.analysis), sheet.counts.count[pair], df, pair
-        )
+        own = _rows(scores, names, doc, spell(sheet, pair, scoring.analysis), sheet.counts.count[pair], df, pair)
         rows += zip(sheet.docs[doc].tolist(), own, strict=True)
     return _in_document_order(rows)

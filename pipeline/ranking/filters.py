@@ -35,9 +35,7 @@ def _holders(finder: Searcher, phrase: str) -> tuple[Flags, Flags]:
         has_words = is_in.copy()
         for each in distinct(token):
             # Its prefixes stand for its other readings, and for its being part of a hyphenated word.
-            own_grams = (
-                inside if len(lone_characters(tokens)) else grams.hash[grams.start == tokens.start[each]]
-            )
+            own_grams = inside if len(lone_characters(tokens)) else grams.hash[grams.start == tokens.start[each]]
             has_words &= held(by_word, words[token == each]) + held(by_gram, own_grams) > 0
         may |= has_words
         if len(token) and len(tokens.doc) <= 2:  # one word and the closing line break

@@ -22,11 +22,7 @@ class _Group(NamedTuple):
     def mean_cosine(self, other: "_Group") -> float:
         small, large = sorted((self, other), key=lambda group: len(group.terms))
         place, found = locate(large.terms, small.terms)
-        return (
-            float(small.total[found].astype(float) @ large.total[place[found]])
-            / len(self.docs)
-            / len(other.docs)
-        )
+        return float(small.total[found].astype(float) @ large.total[place[found]]) / len(self.docs) / len(other.docs)
 
     def merged(self, other: "_Group") -> "_Group":
         terms = np.concatenate((self.terms, other.terms))
@@ -70,9 +66,7 @@ def _join_linked(groups: list[_Group], links: list[tuple[int, int]], least: floa
 def story_groups(by_doc: csr_matrix, threshold: float, threads: int) -> list[list[int]]:
     """Groups of two documents or more, the largest first."""
     least = threshold - _ROUNDING
-    rows = zip(
-        np.split(by_doc.indices, by_doc.indptr[1:-1]), np.split(by_doc.data, by_doc.indptr[1:-1]), strict=True
-    )
+    rows = zip(np.split(by_doc.indices, by_doc.indptr[1:-1]), np.split(by_doc.data, by_doc.indptr[1:-1]), strict=True)
     groups, finished = [_Group([doc], *row) for doc, row in enumerate(rows)], []
     while groups:
         means = _means(groups, by_doc.shape[1])
@@ -86,6 +80,4 @@ def story_groups(by_doc: csr_matrix, threshold: float, threads: int) -> list[lis
         groups = _join_linked(groups, list(zip(found.row.tolist(), found.doc.tolist(), strict=True)), least)
         if len(groups) == is_linked.sum():
             break
-    return sorted(
-        (sorted(g.docs) for g in finished + groups if len(g.docs) > 1), key=lambda docs: (-len(docs), docs)
-    )
+    return sorted((sorted(g.docs) for g in finished + groups if len(g.docs) > 1), key=lambda docs: (-len(docs), docs))

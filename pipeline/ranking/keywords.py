@@ -72,9 +72,7 @@ def best_pairs(scores: Scores, top: int) -> tuple[Ints, Floats]:
         best = open_places.take(
             best_per_row(doc.take(open_places), score.take(open_places), tie.take(open_places), limit)
         )
-        start, size, count = (
-            own.take(pairs.take(best)) for own in (seen.shown, seen.size, sheet.counts.count)
-        )
+        start, size, count = (own.take(pairs.take(best)) for own in (seen.shown, seen.size, sheet.counts.count))
         candidates = list(zip(*(own.tolist() for own in (best, start, start + size, count)), strict=True))
         ran_out = np.zeros(len(chosen), bool)
         for number, (low, high) in enumerate(pairwise(bounds_of(np.bincount(doc.take(best))).tolist())):

@@ -42,8 +42,7 @@ def _listed(tokens: Tokens, texts: list[str]) -> list[list[Token]]:
     order = token.argsort(kind="stable")
     rows = list(map((parts + rows).__getitem__, order.tolist()))
     return [
-        rows[low:high]
-        for low, high in pairwise(token.take(order).searchsorted(tokens.doc_bounds(len(texts))).tolist())
+        rows[low:high] for low, high in pairwise(token.take(order).searchsorted(tokens.doc_bounds(len(texts))).tolist())
     ]
 
 

@@ -36,9 +36,7 @@ class Spans(NamedTuple):
 
 def _spans(tokens: Tokens, start: Ints, end: Ints, term: Hashes) -> Spans:
     by_start = tokens.start.argsort(kind="stable")
-    return Spans(
-        tokens.doc[by_start[tokens.start.searchsorted(start, "right", by_start) - 1]], start, end, term
-    )
+    return Spans(tokens.doc[by_start[tokens.start.searchsorted(start, "right", by_start) - 1]], start, end, term)
 
 
 def _joined(parts: Iterable[Spans]) -> Spans:
@@ -62,8 +60,7 @@ def phrase_spans(share: Share, phrase: str) -> Spans:
     """Its words in a row, in any inflection; in Chinese and Japanese also its characters, however they were cut."""
     tokens, typed = share.tokens, share.analyser.tokenize([phrase])
     variants = [
-        hash_keys([piece for key in keys for piece in _pieces(key)])
-        for keys in entries_of(typed, 1)[0].sequences()
+        hash_keys([piece for key in keys for piece in _pieces(key)]) for keys in entries_of(typed, 1)[0].sequences()
     ]
     # One word matches any reading of a token; several match the readings that were chosen.
     every = np.arange(len(tokens.word))
@@ -121,18 +118,14 @@ def marks_in(
 ) -> list[list[Mark]]:
     """Each document's matches in order. A phrase's number is its place in `phrases`."""
     marks: list[list[Mark]] = [[] for _ in documents]
-    for share in shares(
-        [own.text for own in documents], [own.lang for own in documents], analysis, spans=True
-    ):
+    for share in shares([own.text for own in documents], [own.lang for own in documents], analysis, spans=True):
         found = [query_spans(share, query)] if query else []
         for number, phrase in enumerate(phrases):
             spans = phrase_spans(share, phrase)
             found.append(spans._replace(term=spans.term * 0 + number))
         if found:
             doc, *columns = _in_original(share.tokens, _joined(found))
-            for own, *mark in zip(
-                share.docs[doc].tolist(), *(column.tolist() for column in columns), strict=True
-            ):
+            for own, *mark in zip(share.docs[doc].tolist(), *(column.tolist() for column in columns), strict=True):
                 marks[own].append((mark[0], mark[1], mark[2]))
     return [sorted(set(own)) for own in marks]
 

@@ -49,17 +49,13 @@ def stacked(layers: Sequence[Counts], documents: int) -> csr_matrix:
     return csr_matrix((weight, doc, bounds), shape=(len(bounds) - 1, documents))
 
 
-def top_products(
-    left: csr_matrix, right: csr_matrix, top: int, threads: int = 1, least: float = -np.inf
-) -> Matches:
+def top_products(left: csr_matrix, right: csr_matrix, top: int, threads: int = 1, least: float = -np.inf) -> Matches:
     """For each row of `left`, the columns of `right` that share a term with it and score highest, above `least`."""
     left.sort_indices()
     met = right.indptr.take(left.indices + 1) - right.indptr.take(left.indices)
     is_open, parts = np.ones(left.shape[0], bool), []
     heavy = (
-        where(sizes_of(bounds_of(met).take(left.indptr)) > _HEAVY_ROW_PAIRS).tolist()
-        if right.shape[1] > top
-        else []
+        where(sizes_of(bounds_of(met).take(left.indptr)) > _HEAVY_ROW_PAIRS).tolist() if right.shape[1] > top else []
     )
     one_row = partial(_top_of_dense_row, left, right, top, max(least, 0))
     with ThreadPoolExecutor(threads) as pool:
@@ -80,22 +76,16 @@ def _dense_row(left: csr_matrix, right: csr_matrix, row: int) -> Floats:
     own = slice(*left.indptr[row : row + 2])
     terms, score = left.indices[own][::-1], np.zeros(right.shape[1], right.dtype)
     bounds = right.indptr.take(terms[:, None] + (0, 1)).ravel()
-    csc_matvec(
-        len(score), len(bounds) - 1, bounds, right.indices, right.data, left.data[own][::-1].repeat(2), score
-    )
+    csc_matvec(len(score), len(bounds) - 1, bounds, right.indices, right.data, left.data[own][::-1].repeat(2), score)
     return score
 
 
-def _top_of_dense_row(
-    left: csr_matrix, right: csr_matrix, top: int, floor: float, row: int
-) -> Matches | None:
+def _top_of_dense_row(left: csr_matrix, right: csr_matrix, top: int, floor: float, row: int) -> Matches | None:
     """For a row that meets most documents. None if too few pass `floor`, since a 0 may or may not be a match."""
     score = _dense_row(left, right, row)
     # The best of each of some blocks give a bound that few others pass, far faster than a partition.
     blocks = min(8 * top, len(score))
-    if (
-        last := np.sort(score[: len(score) // blocks * blocks].reshape(blocks, -1).max(axis=1))[-top]
-    ) <= floor:
+    if (last := np.sort(score[: len(score) // blocks * blocks].reshape(blocks, -1).max(axis=1))[-top]) <= floor:
         return None
     doc = where(score >= last)
     found = Matches(np.full(len(doc), row), doc, score.take(doc))
@@ -113,9 +103,7 @@ def _top_of_sparse_rows(
         tied, step = [], max(1, CELLS_AT_ONCE // asked)
         for chunk in (rows[start : start + step] for start in range(0, len(rows), step)):
             own = left if len(chunk) == left.shape[0] else left[chunk]
-            product = sp_matmul_topn(
-                own, right, asked, threshold=least, sort=True, n_threads=min(threads, len(chunk))
-            )
+            product = sp_matmul_topn(own, right, asked, threshold=least, sort=True, n_threads=min(threads, len(chunk)))
             sizes = sizes_of(product.indptr)
             # The library breaks ties its own way, so a row whose tie runs past what it gave is asked again.
             is_tied = (sizes == asked) & (asked < right.shape[1])

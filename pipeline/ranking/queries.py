@@ -41,10 +41,7 @@ def lone_characters(tokens: Tokens) -> Ints:
     """The tokens that are a word of one Han character, and a whole query."""
     is_whole_query = np.bincount(tokens.doc).take(tokens.doc) == 2  # with the closing line break
     return where(
-        is_whole_query
-        & tokens.is_word
-        & (tokens.end - tokens.start == 1)
-        & (classes_of(tokens.first_char) == HAN)
+        is_whole_query & tokens.is_word & (tokens.end - tokens.start == 1) & (classes_of(tokens.first_char) == HAN)
     )
 
 
@@ -55,11 +52,7 @@ def query_terms(tokens: Tokens, layer: Layer, every_reading: bool) -> Terms:
         for token in lone_characters(tokens):
             hashes = bigrams_with(tokens.first_char[token])
             parts.append(
-                Terms(
-                    np.full(len(hashes), tokens.doc[token]),
-                    hashes,
-                    np.full(len(hashes), _INSIDE_A_WORD_WEIGHT),
-                )
+                Terms(np.full(len(hashes), tokens.doc[token]), hashes, np.full(len(hashes), _INSIDE_A_WORD_WEIGHT))
             )
         return Terms(*map(np.concatenate, zip(*parts, strict=True)))
     chosen = where(tokens.is_word)

@@ -8,18 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from pipeline.analysis.analyser import analyser_for
-from pipeline.arrays import (
-    Flags,
-    Floats,
-    Hashes,
-    Ints,
-    bounds_of,
-    changes,
-    distinct,
-    locate,
-    run_bounds,
-    where,
-)
+from pipeline.arrays import Flags, Floats, Hashes, Ints, bounds_of, changes, distinct, locate, run_bounds, where
 from pipeline.counting.counts import Counts
 from pipeline.counting.tally import Layer
 from pipeline.ranking.nearest import Matches, joined, stacked, top_products
@@ -88,10 +77,7 @@ class Searcher:
     def _weigh(self, terms: Hashes | None) -> _Weights:
         tally = self.shelf.tally(self._layers, terms)
         scheme, dtype = (self._scheme, np.float64) if self._scheme else (_blended(tally.profiles), np.float32)
-        layers = [
-            weighed(tally.layers.pop(own), sizes_in(tally.profiles, own), scheme, dtype)
-            for own in self._layers
-        ]
+        layers = [weighed(tally.layers.pop(own), sizes_in(tally.profiles, own), scheme, dtype) for own in self._layers]
         return _Weights(layers, tally.profiles["lang"].copy())
 
     @cached_property
@@ -105,9 +91,7 @@ class Searcher:
     def weights(self, terms: Hashes) -> _Weights:
         """The weights of at least these terms."""
         self._searches += 1
-        return (
-            self._all_weights if self._searches > _SEARCHES_BEFORE_LOADING else self._weigh(distinct(terms))
-        )
+        return self._all_weights if self._searches > _SEARCHES_BEFORE_LOADING else self._weigh(distinct(terms))
 
     def _products(self, queries: Sequence[str]) -> list[tuple[csr_matrix, csr_matrix]]:
         """A query is read once in each of the corpus's languages, and meets the documents in that one."""
@@ -115,9 +99,7 @@ class Searcher:
         for lang in self.shelf.languages:
             tokens = analyser_for(lang, self.shelf.analysis).tokenize(queries)
             terms_by_lang[lang] = [query_terms(tokens, layer, self._scheme is None) for layer in self._layers]
-        weights = self.weights(
-            np.concatenate([own.hash for terms in terms_by_lang.values() for own in terms])
-        )
+        weights = self.weights(np.concatenate([own.hash for terms in terms_by_lang.values() for own in terms]))
         return [
             (_query_matrix(terms, weights.layers, len(queries)), weights.matrix(lang))
             for lang, terms in terms_by_lang.items()

@@ -23,9 +23,7 @@ def shared_terms(
     seen, terms_of_other = sheet.sightings, dict[int, Hashes]()
     for other in sheets_of([each.text for each in others], [each.lang for each in others], analysis):
         term = other.counts.terms.repeat(other.counts.df)
-        terms_of_other |= {
-            doc: distinct(term[other.counts.doc == at]) for at, doc in enumerate(other.docs.tolist())
-        }
+        terms_of_other |= {doc: distinct(term[other.counts.doc == at]) for at, doc in enumerate(other.docs.tolist())}
     weight_of_token = look_up(words, weights, sheet.hashes).take(sheet.word)
     weight = reduce_runs(np.add, weight_of_token, seen.shown, seen.size) * seen.whole
     letters, shared = string_of(sheet.word % 0x110000), []
@@ -35,8 +33,6 @@ def shared_terms(
         pairs = where(is_shared & (seen.kind > 0)) if (seen.kind[is_shared] > 0).any() else where(is_shared)
         pairs = pairs[np.lexsort((seen.first[pairs], -weight[pairs]))]
         spans = zip(pairs.tolist(), seen.shown[pairs].tolist(), seen.size[pairs].tolist(), strict=True)
-        best = apart(
-            ((pair, start, start + size, 1) for pair, start, size in spans), letters, _SHARED_TERMS, 0
-        )
+        best = apart(((pair, start, start + size, 1) for pair, start, size in spans), letters, _SHARED_TERMS, 0)
         shared.append(spell(sheet, np.array(best, np.int64), analysis))
     return shared

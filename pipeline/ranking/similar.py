@@ -17,8 +17,7 @@ from pipeline.shelf import Shelf, Stored
 MEASURES = ("cosine", "overlap")
 # A term of one document can match nothing, and at full weight would only shrink its other cosines.
 _SUBLINEAR = Scheme(
-    lambda count, _, __: 1 + np.log(count, dtype=np.float32),
-    lambda df, n: np.log1p(n / df) * np.where(df > 1, 1, 0.6),
+    lambda count, _, __: 1 + np.log(count, dtype=np.float32), lambda df, n: np.log1p(n / df) * np.where(df > 1, 1, 0.6)
 )
 _GRAM_SHARE = 0.7
 _COMMON_SHARE, _LEAST_COMMON_DF = 0.02, {Layer.WORDS: 200, Layer.GRAMS: 50}
@@ -44,9 +43,7 @@ class Vectors:
         self._is_default = not (scheme or max_terms or shelf.analysis.raw)
         self._layers = (Layer.WORDS, Layer.GRAMS) if self._is_default else (Layer.WORDS,)
         tally = shelf.tally(self._layers, None)
-        self._frequencies = {
-            layer: Frequencies(counts.terms, counts.df) for layer, counts in tally.layers.items()
-        }
+        self._frequencies = {layer: Frequencies(counts.terms, counts.df) for layer, counts in tally.layers.items()}
         self._means = {layer: sizes_in(tally.profiles, layer).mean for layer in self._layers}
         self._weights = self._unit_vectors(tally)
 
@@ -62,10 +59,7 @@ class Vectors:
                 weights = _telling(weights, df, layer, len(self._shelf))
                 weights.count[:] *= _GRAM_SHARE if layer == Layer.GRAMS else 1
             layers.append(heaviest(weights, self._max_terms))
-        doc, weight = (
-            np.concatenate([own.doc for own in layers]),
-            np.concatenate([own.count for own in layers]),
-        )
+        doc, weight = (np.concatenate([own.doc for own in layers]), np.concatenate([own.count for own in layers]))
         length = lengths(doc, weight, documents)
         for weights in layers:
             np.divide(weights.count, length.astype(self._dtype).take(weights.doc), out=weights.count)
@@ -83,30 +77,20 @@ class Vectors:
         found = _nearest(self.by_doc[docs], self._by_term, top + 1, measure, threads)
         return found.where(where(found.row + docs.start != found.doc)).best(top)
 
-    def neighbours(
-        self, document: Stored, top: int, measure: str, but: int
-    ) -> tuple[Matches, list[list[str]]]:
+    def neighbours(self, document: Stored, top: int, measure: str, but: int) -> tuple[Matches, list[list[str]]]:
         """The documents nearest to one, and the terms that each shares with it."""
         shelf = self._shelf
         own = self._unit_vectors(tally_texts([document.text], [document.lang], shelf.analysis, self._layers))
         rows = [weights.only(vector.terms) for weights, vector in zip(self._weights, own, strict=True)]
-        weights = [
-            look_up(vector.terms, vector.count, known.terms) for vector, known in zip(own, rows, strict=True)
-        ]
-        found = _nearest(
-            csr_matrix(np.concatenate(weights)[None]), stacked(rows, len(shelf)), top + 1, measure, 1
-        )
+        weights = [look_up(vector.terms, vector.count, known.terms) for vector, known in zip(own, rows, strict=True)]
+        found = _nearest(csr_matrix(np.concatenate(weights)[None]), stacked(rows, len(shelf)), top + 1, measure, 1)
         found = found.where(where(found.doc != but)).best(top)
         others = shelf.documents(found.doc.tolist())
         return found, shared_terms(document, own[0].terms, own[0].count, others, shelf.analysis)
 
 
 def _nearest(left: csr_matrix, right: csr_matrix, top: int, measure: str, threads: int) -> Matches:
-    found = (
-        top_products(left, right, top, threads, least=0)
-        if measure == "cosine"
-        else _top_overlaps(left, right, top)
-    )
+    found = top_products(left, right, top, threads, least=0) if measure == "cosine" else _top_overlaps(left, right, top)
     return found._replace(score=np.minimum(found.score, 1))  # rounding can pass 1
 
 

@@ -26,9 +26,7 @@ def spell(sheet: Sheet, pairs: Ints, analysis: Analysis) -> list[str]:
         analyser.adapter.respell,
     )
     runs = pairwise(bounds_of(size).tolist())
-    for at, ((low, high), opens) in enumerate(
-        zip(runs, sheet.opens_sentence.take(token).tolist(), strict=True)
-    ):
+    for at, ((low, high), opens) in enumerate(zip(runs, sheet.opens_sentence.take(token).tolist(), strict=True)):
         if high - low == 1 and keys[low] in analyser.shown:
             written[at] = analyser.shown[keys[low]]
         elif respell:

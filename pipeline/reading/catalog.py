@@ -79,9 +79,7 @@ def size_of(sources: Sequence[Source]) -> int:
     return sum(part.size + _FILE_COST for source in sources for part in source.parts)
 
 
-def read_sources(
-    sources: Sequence[Source], runner: Runner, reporter: Reporter, prepare: Prepare
-) -> list[Shelved]:
+def read_sources(sources: Sequence[Source], runner: Runner, reporter: Reporter, prepare: Prepare) -> list[Shelved]:
     total = size_of(sources)
     runner.expect(total)
     size = (
@@ -123,9 +121,7 @@ def _report(shelves: list[Shelved], reporter: Reporter) -> None:
     for shelf in shelves:
         source, notes = shelf.source, [*shelf.source.notes, *shelf.column("notes")]
         skipped += [note.file for note in notes if isinstance(note, Skipped)]
-        for file, runs in groupby(
-            (note for note in notes if isinstance(note, LineHashes)), lambda note: note.file
-        ):
+        for file, runs in groupby((note for note in notes if isinstance(note, LineHashes)), lambda note: note.file):
             shelf.line_hashes[file] = np.concatenate([run.hashes for run in runs])
         problems = dict.fromkeys(note for note in notes if isinstance(note, Problem))
         for file, group in groupby(problems, lambda problem: problem.file):

@@ -124,9 +124,7 @@ def choose_columns(names: Sequence[str], sample: Sequence[Mapping[str, str]], in
 
     def named(name: str, option: str) -> str:
         if len(found := matching(name, names)) != 1:
-            raise Unreadable(
-                f"{'several columns match' if found else 'no column matches'} {option} '{name}'; {listed}"
-            )
+            raise Unreadable(f"{'several columns match' if found else 'no column matches'} {option} '{name}'; {listed}")
         return found[0]
 
     if intake.id_column:

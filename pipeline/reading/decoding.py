@@ -36,11 +36,7 @@ def _guess(sample: bytes) -> tuple[float, str]:
     import chardet
 
     found = chardet.detect(
-        sample,
-        include_encodings=_CANDIDATES,
-        max_bytes=_SAMPLE_BYTES,
-        compat_names=False,
-        no_match_encoding=None,
+        sample, include_encodings=_CANDIDATES, max_bytes=_SAMPLE_BYTES, compat_names=False, no_match_encoding=None
     )
     return found["confidence"], found["encoding"] or ""
 
@@ -55,9 +51,7 @@ def encoding_of(stream: IO[bytes], given: str | None) -> str:
     if encoding in ("ascii", "utf-8"):
         return "utf-8"
     if not encoding or confidence < _LEAST_CONFIDENCE:
-        raise Unreadable(
-            "it is damaged, not text, or in an encoding that cannot be told; name one with --encoding"
-        )
+        raise Unreadable("it is damaged, not text, or in an encoding that cannot be told; name one with --encoding")
     return encoding
 
 

@@ -110,9 +110,7 @@ def digests_of(batch: Batch) -> list[int]:
 
 def own_ids(files: Sequence[str], rows: Sequence[int], ids: Sequence[str | None]) -> list[str]:
     """Ids that are distinct within each file: the id field, else the file and row."""
-    own = [
-        given or (f"{file}:{row}" if row else file) for file, row, given in zip(files, rows, ids, strict=True)
-    ]
+    own = [given or (f"{file}:{row}" if row else file) for file, row, given in zip(files, rows, ids, strict=True)]
     if len(set(own)) < len(own):
         taken, seen = set(zip(files, own, strict=True)), set()
         for doc, (file, name) in enumerate(zip(files, own, strict=True)):
@@ -147,11 +145,7 @@ def printed_names(labels: Sequence[str], files: Sequence[str], own: list[str]) -
                 while (full := f"{origin}:{name}") in sharers:
                     origin += "'"
                 names[doc] = full
-    return (
-        names
-        if len(set(names)) == len(names)
-        else own_ids([""] * len(names), range(1, len(names) + 1), names)
-    )
+    return names if len(set(names)) == len(names) else own_ids([""] * len(names), range(1, len(names) + 1), names)
 
 
 def unknown_id(name: str, names: Iterable[str]) -> UsageError:

@@ -50,9 +50,7 @@ def _gzip(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Item]:
     size = stream.seek(0, io.SEEK_END)
     stream.seek(0)
     with _unpacked(gzip.GzipFile(fileobj=stream), size) as inner:
-        kind = (
-            intake.input_format or kind_of(file[:-3] if file.lower().endswith(".gz") else "") or sniff(inner)
-        )
+        kind = intake.input_format or kind_of(file[:-3] if file.lower().endswith(".gz") else "") or sniff(inner)
         if kind in ("gz", "zip"):
             raise Unreadable("it is an archive inside an archive; unpack it first")
         yield from READERS[kind](inner, file, intake)
@@ -60,17 +58,13 @@ def _gzip(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Item]:
 
 def _member_names(members: list[zipfile.ZipInfo]) -> list[str]:
     """Windows writes names in its own code page, and Python takes them all for CP437."""
-    raw = [
-        None if member.flag_bits & _UTF8_NAME_FLAG else member.orig_filename.encode("cp437")
-        for member in members
-    ]
+    raw = [None if member.flag_bits & _UTF8_NAME_FLAG else member.orig_filename.encode("cp437") for member in members]
     try:
         encoding = encoding_of(io.BytesIO(b"\n".join(filter(None, raw))), None)
     except Unreadable:
         encoding = "utf-8"
     names = (
-        name.decode(encoding, "backslashreplace") if name else m.filename
-        for name, m in zip(raw, members, strict=True)
+        name.decode(encoding, "backslashreplace") if name else m.filename for name, m in zip(raw, members, strict=True)
     )
     return [name.replace("\\", "/") for name in names]
 
@@ -80,9 +74,7 @@ def _zip(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Item]:
     with zipfile.ZipFile(stream) as archive:
         members = archive.infolist()
         check_expansion(sum(member.file_size for member in members), size)
-        for name, member in sorted(
-            zip(_member_names(members), members, strict=True), key=lambda p: path_order(p[0])
-        ):
+        for name, member in sorted(zip(_member_names(members), members, strict=True), key=lambda p: path_order(p[0])):
             if name.endswith("/") or any(map(is_passed_over, name.split("/"))):
                 continue
             full_name, kind = f"{file}/{name}", kind_of(name)
@@ -140,11 +132,7 @@ def sniff(stream: IO[bytes]) -> str:
 
 def is_passed_over(name: str) -> bool:
     """Hidden files, Office lock files and the litter of operating systems."""
-    return (name.startswith((".", "~$")) and name != ".") or name.lower() in (
-        "__macosx",
-        "thumbs.db",
-        "desktop.ini",
-    )
+    return (name.startswith((".", "~$")) and name != ".") or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
 
 
 def path_order(path: str) -> list[str]:
@@ -163,9 +151,7 @@ def guarded(items: Callable[[], Iterator[Item]], file: str, kind: str | None) ->
         raise
     except Exception as error:  # each parser has its own family of errors for a damaged file
         is_system = isinstance(error, OSError) and error.errno
-        yield Problem(
-            file, cause(error) if is_system else f"it is corrupt, or not a .{kind} file ({cause(error)})"
-        )
+        yield Problem(file, cause(error) if is_system else f"it is corrupt, or not a .{kind} file ({cause(error)})")
 
 
 def read_file(opener: Callable[[], IO[bytes]], file: str, kind: str | None, intake: Intake) -> Iterator[Item]:

@@ -40,9 +40,7 @@ def _header_place(head: list[Row], intake: Intake) -> int | None:
     naming = [at for at, (_, cells) in enumerate(head[:_HEADER_WITHIN]) if names_text(cells, intake)]
     if naming:
         return next((at for at in naming if widths[at] >= min(2, usual)), naming[0])
-    return next(
-        at for at, width in enumerate(widths) if width >= usual - (usual > 2) or at == len(widths) - 1
-    )
+    return next(at for at, width in enumerate(widths) if width >= usual - (usual > 2) or at == len(widths) - 1)
 
 
 def _column_names(header: Sequence[str]) -> list[str]:
@@ -54,9 +52,7 @@ def _column_names(header: Sequence[str]) -> list[str]:
     return names
 
 
-def grid_documents(
-    file: str, rows: Iterator[Row], intake: Intake, delimiter: str = ""
-) -> Iterator[Document | Problem]:
+def grid_documents(file: str, rows: Iterator[Row], intake: Intake, delimiter: str = "") -> Iterator[Document | Problem]:
     rows = (row for row in rows if any(map(str.strip, row[1])))
     if not (head := list(islice(rows, _HEAD_ROWS))):
         return
@@ -68,9 +64,7 @@ def grid_documents(
     names = _column_names(header)
     body = head[place + 1 :]
     used = [
-        n
-        for at, n in enumerate(names)
-        if header[at].strip() or any(at < len(c) and c[at].strip() for _, c in body)
+        n for at, n in enumerate(names) if header[at].strip() or any(at < len(c) and c[at].strip() for _, c in body)
     ]
     columns = choose_columns(used, [dict(zip(names, cells, strict=False)) for _, cells in body], intake)
     for number, cells in chain(body, rows):
@@ -83,9 +77,7 @@ def grid_documents(
         if len(cells) == 1 and names[0] not in columns.text:
             yield Remark(file, f"left out row {number}, which is a single cell outside the text column")
         elif cells != header:  # files that were joined end to end repeat it
-            yield columns.document(
-                file, number, {name: cell for name, cell in zip(names, cells, strict=False) if cell}
-            )
+            yield columns.document(file, number, {name: cell for name, cell in zip(names, cells, strict=False) if cell})
 
 
 def _csv_rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[list[str]]:
@@ -122,19 +114,14 @@ def _dialect(lines: list[str], intake: Intake, preferred: str) -> dict[str, Any]
             if "unexpected end" not in str(error):
                 return False, False, -1
         header = next(
-            (cells for cells in rows[:_HEADER_WITHIN] if _filled(cells) > 1 and names_text(cells, intake)),
-            None,
+            (cells for cells in rows[:_HEADER_WITHIN] if _filled(cells) > 1 and names_text(cells, intake)), None
         )
         widths = Counter(map(len, rows))
         width = len(header) if header else max(widths, key=widths.__getitem__, default=0)
         return bool(header), width > 1, widths[width] / max(len(rows), 1)
 
     dialects = [
-        {
-            "delimiter": delimiter,
-            "strict": True,
-            "skipinitialspace": any(f'{delimiter} "' in line for line in lines),
-        }
+        {"delimiter": delimiter, "strict": True, "skipinitialspace": any(f'{delimiter} "' in line for line in lines)}
         for delimiter in dict.fromkeys(preferred + ",;\t|")
     ]
     # Many programs write tab-separated text with no quoting at all.
@@ -153,9 +140,7 @@ def delimited(stream: IO[bytes], file: str, intake: Intake, preferred: str) -> I
     if lines and (declared := _DECLARED_DELIMITER.fullmatch(lines[0])):
         preferred, lines = declared[1], lines[1:]
     dialect = _dialect(lines, intake, preferred)
-    return grid_documents(
-        file, enumerate(_csv_rows(chain(lines, text), dialect), 1), intake, dialect["delimiter"]
-    )
+    return grid_documents(file, enumerate(_csv_rows(chain(lines, text), dialect), 1), intake, dialect["delimiter"])
 
 
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
@@ -173,15 +158,11 @@ def spreadsheet(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Docume
         book = calamine.CalamineWorkbook.from_filelike(stream)
     except calamine.PasswordError:
         raise Unreadable("it is encrypted") from None
-    shown = [
-        sheet.name for sheet in book.sheets_metadata if sheet.visible == calamine.SheetVisibleEnum.Visible
-    ]
+    shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == calamine.SheetVisibleEnum.Visible]
     sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
     # Beside a sheet that names the text column, one that does not is a cover or a legend.
     naming = [
-        own
-        for own in sheets
-        if any(names_text(cells, intake) for _, cells in islice(_sheet_rows(own), _HEAD_ROWS))
+        own for own in sheets if any(names_text(cells, intake) for _, cells in islice(_sheet_rows(own), _HEAD_ROWS))
     ]
     if naming and (others := [repr(sheet.name) for sheet in sheets if sheet not in naming]):
         yield Remark(file, f"left out the sheets with no text column: {', '.join(others)}")

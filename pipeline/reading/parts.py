@@ -54,9 +54,7 @@ class Part:
     def _open(self) -> IO[bytes]:
         return open(self.path, "rb") if self.content is None else io.BytesIO(self.content)
 
-    def _read_lines(
-        self, lines: Lines, intake: Intake, known_lines: Mapping[str, Hashes] | None
-    ) -> Iterator[Item]:
+    def _read_lines(self, lines: Lines, intake: Intake, known_lines: Mapping[str, Hashes] | None) -> Iterator[Item]:
         raw = io.BytesIO(self._bytes()).readlines()
         wanted = np.ones(len(raw), bool)
         if known_lines is not None:
@@ -64,12 +62,8 @@ class Part:
             hashes = np.array([xxh3_64_intdigest(line, seed) for line in raw], np.uint64)
             wanted = ~locate(known_lines.get(self.file, hashes[:0]), hashes)[1]
             yield LineHashes(self.file, hashes)
-        numbered = (
-            (lines.first_row + at, raw[at].decode(lines.encoding)) for at in wanted.nonzero()[0].tolist()
-        )
-        yield from records.record_documents(
-            self.file, records.line_records(numbered, self.file), intake, lines.columns
-        )
+        numbered = ((lines.first_row + at, raw[at].decode(lines.encoding)) for at in wanted.nonzero()[0].tolist())
+        yield from records.record_documents(self.file, records.line_records(numbered, self.file), intake, lines.columns)
 
     def read(self, intake: Intake, known_lines: Mapping[str, Hashes] | None) -> Iterator[Item]:
         """With `known_lines`, lines are hashed, and those among the known ones are passed over."""
@@ -101,9 +95,7 @@ def split(part: Part, size: int, intake: Intake) -> list[Part]:
                 length = len(block) + len(file.readline(2 * DOCUMENT_BYTES))
                 if length >= 2 * DOCUMENT_BYTES:
                     return [part]
-                parts.append(
-                    replace(part, size=length, lines=Lines(file.tell() - length, row, encoding, columns))
-                )
+                parts.append(replace(part, size=length, lines=Lines(file.tell() - length, row, encoding, columns)))
                 row += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) + 1
             return parts
     except (OSError, UnicodeError, Unreadable):

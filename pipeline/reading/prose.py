@@ -17,9 +17,7 @@ _BLOCKS = (
     "h4, h5, h6, header, hr, li, main, ol, p, pre, section, summary, table, td, th, tr, ul"
 )
 _PARAGRAPH = "\u2029"
-_WRAP_IN_UNSPACED = re.compile(
-    r"(?<=[\u3000-\u9fff\uff00-\uffef])[ \t]*\n[ \t\n]*(?=[\u3000-\u9fff\uff00-\uffef])"
-)
+_WRAP_IN_UNSPACED = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])[ \t]*\n[ \t\n]*(?=[\u3000-\u9fff\uff00-\uffef])")
 _WHITE_SPACE = re.compile(r"[ \t\n\r\f]+")
 _OPENING_TAG, _CLOSED_TAG = re.compile(r"<([A-Za-z][\w-]*)"), re.compile(r"</([a-z][\w-]*)")
 _OFFICE_CRYPTO = b"\xd0\xcf\x11\xe0"
@@ -88,9 +86,7 @@ def check_office_file(stream: IO[bytes]) -> None:
         raise Unreadable("it is encrypted, or in the old Office format under a new name")
     with zipfile.ZipFile(stream) as archive:
         members = archive.infolist()
-    check_expansion(
-        sum(member.file_size for member in members), sum(member.compress_size for member in members)
-    )
+    check_expansion(sum(member.file_size for member in members), sum(member.compress_size for member in members))
     stream.seek(0)
 
 

@@ -90,8 +90,7 @@ def record_documents(
         yield Document(file, text, row, own_id and _safe(own_id), others)
     if textless:
         yield Remark(
-            file,
-            f"{len(textless)} rows, from row {textless[0]}, lack '{columns.text[-1]}' and count as empty",
+            file, f"{len(textless)} rows, from row {textless[0]}, lack '{columns.text[-1]}' and count as empty"
         )
 
 
@@ -114,9 +113,7 @@ def starts_array(stream: IO[bytes]) -> bool:
 def json_lines(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Document | Problem]:
     if starts_array(stream):
         return json_array(stream, file, intake)
-    return record_documents(
-        file, line_records(lines_of(opened_as_text(stream, intake.encoding)), file), intake
-    )
+    return record_documents(file, line_records(lines_of(opened_as_text(stream, intake.encoding)), file), intake)
 
 
 def _json_values(text: str) -> Iterator[Any]:

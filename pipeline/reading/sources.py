@@ -57,9 +57,7 @@ def _part(path: str, file: str, kind: str | None, status: os.stat_result) -> Par
     return Part(path, file, kind, status.st_size, stamp)
 
 
-def _walk(
-    source: Source, folder: str, prefix: str, seen: set[tuple[int, int]], linked: list[tuple[str, str]]
-) -> None:
+def _walk(source: Source, folder: str, prefix: str, seen: set[tuple[int, int]], linked: list[tuple[str, str]]) -> None:
     try:
         status = os.stat(folder)
         if (status.st_dev, status.st_ino) in seen:
@@ -142,9 +140,7 @@ def _text_of(value: Any, own_id: Any) -> str:
 
 def text_source(texts: Iterable[Any] | Mapping[Any, Any], name: str | None) -> Source:
     if isinstance(texts, str | bytes) or hasattr(texts, "columns"):
-        raise UsageError(
-            "from_texts takes several strings: a list, a mapping of id to text, or one data frame column"
-        )
+        raise UsageError("from_texts takes several strings: a list, a mapping of id to text, or one data frame column")
     # A pandas column has items too: its index gives the ids.
     pairs: Iterator[tuple[Any, Any]] = iter(texts.items()) if hasattr(texts, "items") else enumerate(texts)
     documents = [

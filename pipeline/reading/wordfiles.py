@@ -40,9 +40,7 @@ def word_entries(given: WordList) -> tuple[str, ...]:
 def synonym_sets(given: SynonymList) -> tuple[tuple[str, ...], ...]:
     sets = (
         _tidy(
-            next(csv.reader([_SEPARATORS.sub(",", line)], skipinitialspace=True), [])
-            if isinstance(line, str)
-            else line
+            next(csv.reader([_SEPARATORS.sub(",", line)], skipinitialspace=True), []) if isinstance(line, str) else line
         )
         for line in (lines_in(given) if isinstance(given, str | os.PathLike) else given)
     )

@@ -23,9 +23,7 @@ def _checked(versions: dict[str, str], function: Callable[..., T], *job: Any) ->
     # Checked in every task, since workers may join at any time.
     for lang, own in _versions().items():
         if own != versions[lang]:
-            raise PipelineError(
-                f"a Dask worker analyses '{lang}' with {own}, and this client with {versions[lang]}"
-            )
+            raise PipelineError(f"a Dask worker analyses '{lang}' with {own}, and this client with {versions[lang]}")
     return function(*job)
 
 
@@ -82,9 +80,7 @@ class ClusterRunner(Runner):
             self._client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
         except TimeoutError:
             self.close()
-            raise PipelineError(
-                f"the Dask cluster had no worker for {_WORKER_WAIT_SECONDS} seconds"
-            ) from None
+            raise PipelineError(f"the Dask cluster had no worker for {_WORKER_WAIT_SECONDS} seconds") from None
         self._threads = int(sum(self._client.nthreads().values()))
 
     @property
@@ -102,8 +98,7 @@ class ClusterRunner(Runner):
 
     def _submit(self, function: Callable[..., Any], *job: Any) -> Any:
         parts = (
-            part if isinstance(part, self._dask.Future) else _Opaque(part)
-            for part in (_versions(), function, *job)
+            part if isinstance(part, self._dask.Future) else _Opaque(part) for part in (_versions(), function, *job)
         )
         return self._client.submit(_unwrapped, *parts, pure=False)
 
@@ -126,9 +121,7 @@ class ClusterRunner(Runner):
     ) -> Iterator[list[tuple[Ref, T]]]:
         tasks = (self._submit(_listed, function, *job) for job in jobs)
         for pairs, summaries in self._ahead((task, self._submit(_summaries, task)) for task in tasks):
-            yield [
-                (self._submit(_value, pairs, at), summary) for at, summary in enumerate(self.fetch(summaries))
-            ]
+            yield [(self._submit(_value, pairs, at), summary) for at, summary in enumerate(self.fetch(summaries))]
 
     def share(self, value: object) -> Ref:
         return value if isinstance(value, self._dask.Future) else self._submit(_identity, value)

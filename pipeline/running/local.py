@@ -33,9 +33,7 @@ def _call_to_file(function: Callable[..., Any], job: Job, folder: str) -> Spille
     return Spilled.of(_call(function, job), folder)
 
 
-def _spill_each(
-    function: Callable[..., Iterable[tuple[Any, T]]], folder: str, *job: Any
-) -> list[tuple[Ref, T]]:
+def _spill_each(function: Callable[..., Iterable[tuple[Any, T]]], folder: str, *job: Any) -> list[tuple[Ref, T]]:
     return [(Spilled.of(value, folder), summary) for value, summary in function(*job)]
 
 
@@ -84,9 +82,7 @@ class LocalRunner(Runner):
                 yield _take(running.popleft())
         except BrokenExecutor:
             self._pool = None
-            raise PipelineError(
-                "a worker process died, perhaps for lack of memory; try a smaller --jobs"
-            ) from None
+            raise PipelineError("a worker process died, perhaps for lack of memory; try a smaller --jobs") from None
         finally:
             for future in running:
                 future.cancel()

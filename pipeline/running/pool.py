@@ -31,9 +31,7 @@ def start_pool(workers: int, folder: str) -> Executor:
     import loky
 
     environment = {"OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": str(1 << 40)}
-    pool: Executor = loky.ProcessPoolExecutor(
-        workers, initializer=_start_worker, initargs=settings, env=environment
-    )
+    pool: Executor = loky.ProcessPoolExecutor(workers, initializer=_start_worker, initargs=settings, env=environment)
     return pool
 
 

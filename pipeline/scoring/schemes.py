@@ -57,9 +57,7 @@ SCHEMES = {
     "ratio": Scheme(_share_of_words, lambda df, n: n / df),
     "plus-one": Scheme(_share_of_words, lambda df, n: np.log(n / (df + 1))),
     "harman": Scheme(_harman_tf, lambda df, n: np.log2(n / df) + 1),
-    "sklearn": Scheme(
-        lambda count, _, __: count * 1.0, lambda df, n: np.log((1 + n) / (1 + df)) + 1, unit_length=True
-    ),
+    "sklearn": Scheme(lambda count, _, __: count * 1.0, lambda df, n: np.log((1 + n) / (1 + df)) + 1, unit_length=True),
     "bm25": bm25(k1=1.2, b=0.75),
 }
 

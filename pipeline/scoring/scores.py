@@ -32,9 +32,7 @@ class Scores:
     def __init__(self, sheet: Sheet, frequencies: Frequencies, scoring: Scoring) -> None:
         self.sheet, self.scoring = sheet, scoring
         self.style = style = adapter_for(sheet.lang).style
-        self._scheme = (
-            scheme_named(scoring.scheme) if scoring.scheme else salience(style.tf_power, style.idf_power)
-        )
+        self._scheme = scheme_named(scoring.scheme) if scoring.scheme else salience(style.tf_power, style.idf_power)
         self.sizes = Sizes(sheet.length, sheet.distinct, scoring.mean_length)
         self.df_of_term = frequencies.of(sheet.counts.terms, default=1)
         self.term_of_pair = np.arange(len(self.df_of_term)).repeat(sheet.counts.df)
@@ -64,11 +62,7 @@ class Scores:
 
     def tfidf(self, pairs: Ints) -> Floats:
         weight = self._unscaled(pairs)
-        return (
-            weight / self.scale.take(self.sheet.counts.doc.take(pairs))
-            if self._scheme.unit_length
-            else weight
-        )
+        return weight / self.scale.take(self.sheet.counts.doc.take(pairs)) if self._scheme.unit_length else weight
 
     def candidates(self) -> Ints:
         """The pairs that can be keywords."""
@@ -87,8 +81,7 @@ class Scores:
         is_one_off = (size > 1) & (count == 1) & (self.df_of_term.take(self.term_of_pair.take(pairs)) == 1)
         values = (
             seen.kind.take(pairs),
-            np.array((0, *style.by_size), float).take(size)
-            * np.array((0, *style.by_chars)).take(chars, mode="clip"),
+            np.array((0, *style.by_size), float).take(size) * np.array((0, *style.by_chars)).take(chars, mode="clip"),
             seen.whole.take(pairs),
             (1 + style.early_boost * style.early_tokens / (style.early_tokens + position))
             * (1 + style.title_boost * (first < sheet.title_end.take(doc))),

@@ -61,9 +61,7 @@ def sheet_of(share: Share) -> Sheet:
     words = count_words(tokens, vocabulary)
     phrases = count_phrases(tokens, analyser.adapter, linked)
     tracks = Tracks(tokens, analyser.adapter.style, linked, phrases)
-    sightings = Sightings(
-        *map(np.concatenate, zip(*tracks.of_words(words), *tracks.of_phrases(), strict=True))
-    )
+    sightings = Sightings(*map(np.concatenate, zip(*tracks.of_words(words), *tracks.of_phrases(), strict=True)))
     layers = (words.counts, phrases.counted.counts)
     terms, df, doc, count = (
         np.concatenate([getattr(c, name) for c in layers]) for name in ("terms", "df", "doc", "count")
@@ -96,10 +94,7 @@ def _joined_pairs(
     count, own_count, most = np.zeros((3, len(terms)), np.int32)
     seen = Sightings(*(np.zeros(len(terms), column.dtype) for column in sections[0].sightings))
     for own, shift in zip(reversed(sections), reversed(shifts), strict=True):
-        part, counts = (
-            Sightings(*(column[layer(own)] for column in own.sightings)),
-            own.counts.count[layer(own)],
-        )
+        part, counts = (Sightings(*(column[layer(own)] for column in own.sightings)), own.counts.count[layer(own)])
         at, term = term[len(term) - len(counts) :], term[: len(term) - len(counts)]
         weight = counts * (part.size > 0)
         count[at] += counts
@@ -135,9 +130,7 @@ def _joined(sections: list[Sheet]) -> Sheet:
         doc_bounds=np.array((0, tokens)),
         start=np.concatenate([own.start + by for own, by in zip(sections, chars, strict=True)]),
         end=np.concatenate([own.end + by for own, by in zip(sections, chars, strict=True)]),
-        word=np.concatenate(
-            [hashes.searchsorted(own.hashes).astype(np.int32).take(own.word) for own in sections]
-        ),
+        word=np.concatenate([hashes.searchsorted(own.hashes).astype(np.int32).take(own.word) for own in sections]),
         opens_sentence=np.concatenate([own.opens_sentence for own in sections]),
         hashes=hashes,
         keys=[keys[word] for word in sorted(keys)],

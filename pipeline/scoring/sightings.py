@@ -104,9 +104,7 @@ class Tracks:
         cuts = distinct(bounds.searchsorted(np.arange(0, bounds[-1], _OCCURRENCES_AT_ONCE))).tolist()
         return [
             self._summed(
-                occurrences(counted.place[bounds[low] : bounds[high]]),
-                count[low:high],
-                bounds[low:high] - bounds[low],
+                occurrences(counted.place[bounds[low] : bounds[high]]), count[low:high], bounds[low:high] - bounds[low]
             )
             for low, high in pairwise([*(cuts or [0]), len(count)])
         ]
@@ -128,9 +126,7 @@ class Tracks:
         pair_whole[repeats] = np.bincount(pair, whole.take(at)) / count.take(repeats)
         pair_whole[repeats[np.bincount(pair, ~is_nested.take(at)) == 0]] *= self._never_alone
         has_own[repeats] = own_count > 0
-        shown[repeats] = self._most_typical(
-            _Occurrences(*(own.take(at) for own in seen)), pair, count.take(repeats)
-        )
+        shown[repeats] = self._most_typical(_Occurrences(*(own.take(at) for own in seen)), pair, count.take(repeats))
         rarity = (
             (self._rarity.take(shown + pair_size) - self._rarity.take(shown)).astype(np.float32)
             / pair_size

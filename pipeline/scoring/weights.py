@@ -19,18 +19,11 @@ def sizes_in(profiles: Ints, layer: Layer) -> Sizes:
 
 
 def weighed(
-    counts: Counts,
-    sizes: Sizes,
-    scheme: Scheme,
-    dtype: Any = np.float64,
-    df: Ints | None = None,
-    documents: int = 0,
+    counts: Counts, sizes: Sizes, scheme: Scheme, dtype: Any = np.float64, df: Ints | None = None, documents: int = 0
 ) -> Counts:
     """The counts' weights. `df` and `documents` name another corpus to take idf from."""
     own_df = counts.df
-    weight = (
-        scheme.idf(own_df if df is None else df, documents or len(sizes.length)).astype(dtype).repeat(own_df)
-    )
+    weight = scheme.idf(own_df if df is None else df, documents or len(sizes.length)).astype(dtype).repeat(own_df)
     step = max(_PAIRS_AT_ONCE, 4 * len(sizes.length))
     for start in range(0, len(weight), step):
         pairs = slice(start, start + step)
@@ -44,6 +37,4 @@ def heaviest(weights: Counts, max_terms: int | None) -> Counts:
     """Only each document's `max_terms` heaviest terms. Ties go by the terms' hashes."""
     if max_terms is None:
         return weights
-    return weights.with_pairs(
-        np.sort(best_per_row(weights.doc, weights.count, owners(weights.df), max_terms))
-    )
+    return weights.with_pairs(np.sort(best_per_row(weights.doc, weights.count, owners(weights.df), max_terms)))

@@ -68,12 +68,7 @@ def pack_counts(counts: Counts) -> Iterator[tuple[int, bytes]]:
         pairs = slice(counts.bounds[low], counts.bounds[high])
         doc = _narrow(counts.doc[pairs])
         doc[1:] -= doc[:-1].copy()  # wraps around where a new term starts
-        columns = (
-            counts.terms[low:high].astype("<u8"),
-            _narrow(df[low:high]),
-            doc,
-            _narrow(counts.count[pairs]),
-        )
+        columns = (counts.terms[low:high].astype("<u8"), _narrow(df[low:high]), doc, _narrow(counts.count[pairs]))
         header = _HEADER.pack(high - low, len(doc), *(column.itemsize for column in columns[1:]))
         # All first bytes, then all second bytes: the high ones are mostly equal, and compress.
         planes = (column.view(np.uint8).reshape(-1, column.itemsize).T.tobytes() for column in columns)

@@ -27,9 +27,7 @@ class Changes:
 
     by_source: dict[int, list[Record]]
     next_slot: int
-    summary: IndexSummary = field(
-        default_factory=lambda: IndexSummary(added=0, changed=0, removed=0, unchanged=0)
-    )
+    summary: IndexSummary = field(default_factory=lambda: IndexSummary(added=0, changed=0, removed=0, unchanged=0))
     freed: list[int] = field(default_factory=list)  # slots whose documents are gone
 
     def identities(self, names: Sequence[str]) -> set[tuple[int, str, str]]:
@@ -46,17 +44,10 @@ class Changes:
             records[:] = [record for record in records if record[1:4] not in doomed]
             self.freed += [record[0] for record in gone]
             self.summary["removed"] += len(gone)
-            self.summary["changed"] -= sum(
-                not record[5] for record in gone
-            )  # a changed record has no name yet
+            self.summary["changed"] -= sum(not record[5] for record in gone)  # a changed record has no name yet
 
     def replace(
-        self,
-        source: int,
-        files: list[str],
-        own_ids: list[str],
-        digests: list[int],
-        untouched: Collection[str],
+        self, source: int, files: list[str], own_ids: list[str], digests: list[int], untouched: Collection[str]
     ) -> dict[int, int]:
         """Bring a source up to date, apart from the `untouched` paths, where nothing is removed.
 
@@ -86,9 +77,7 @@ class Changes:
                 self.next_slot += 1
             before[at] = (slot, source, files[at], own_ids[at], digests[at], "")
         records = [record for record in before if record]
-        self.by_source[source] = (
-            sorted(records + kept, key=lambda record: path_order(record[2])) if kept else records
-        )
+        self.by_source[source] = sorted(records + kept, key=lambda record: path_order(record[2])) if kept else records
         self.freed += [slot for slots in spare.values() for slot in slots]
         self.summary["added"] += len(differing) - len(changed)
         self.summary["changed"] += len(changed)
@@ -99,9 +88,7 @@ class Changes:
         """All slots in input order, and the records to write, under their final names."""
         records = [record for source in sorted(self.by_source) for record in self.by_source[source]]
         self.summary["unchanged"] = len(records) - self.summary["added"] - self.summary["changed"]
-        names = printed_names(
-            [labels[r[1]] for r in records], [r[2] for r in records], [r[3] for r in records]
-        )
+        names = printed_names([labels[r[1]] for r in records], [r[2] for r in records], [r[3] for r in records])
         return [record[0] for record in records], [
             (*r[:5], name) for r, name in zip(records, names, strict=True) if r[5] != name
         ]

@@ -61,17 +61,13 @@ def _check_header(path: str) -> None:
     """Refuse a file before SQLite sees it, since SQLite may write to what it opens."""
     with open(path, "rb") as file:
         header, size = file.read(100), file.seek(0, os.SEEK_END)
-    if not header.startswith(SQLITE_MAGIC) or (
-        len(header) == 100 and int.from_bytes(header[68:72]) != _APPLICATION_ID
-    ):
+    if not header.startswith(SQLITE_MAGIC) or (len(header) == 100 and int.from_bytes(header[68:72]) != _APPLICATION_ID):
         raise PipelineError(f"{path}: it is not an index made by this program")
     if (version := int.from_bytes(header[60:64])) > FORMAT_VERSION:
         raise PipelineError(f"{path}: it has format {version}, from a newer release; upgrade tfidf-pipeline")
     # Until its log is folded in, a sound file may be shorter than its header says.
     has_log = os.path.exists(log := os.path.realpath(path) + "-wal") and os.path.getsize(log)
-    if len(header) < 100 or (
-        size < int.from_bytes(header[16:18]) * int.from_bytes(header[28:32]) and not has_log
-    ):
+    if len(header) < 100 or (size < int.from_bytes(header[16:18]) * int.from_bytes(header[28:32]) and not has_log):
         raise PipelineError(f"{path}: the index is truncated; restore it or build it again")
 
 
@@ -109,15 +105,9 @@ class Database:
         except (sqlite3.Error, zstandard.ZstdError, OSError) as error:
             code = getattr(error, "sqlite_errorname", "")
             if code.startswith("SQLITE_BUSY"):
-                raise PipelineError(
-                    f"{self.path}: another run is updating it; try again when that one ends"
-                ) from None
-            is_damaged = code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or isinstance(
-                error, zstandard.ZstdError
-            )
-            raise PipelineError(
-                f"{self.path}: {'the index is damaged: ' * is_damaged}{cause(error)}"
-            ) from None
+                raise PipelineError(f"{self.path}: another run is updating it; try again when that one ends") from None
+            is_damaged = code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or isinstance(error, zstandard.ZstdError)
+            raise PipelineError(f"{self.path}: {'the index is damaged: ' * is_damaged}{cause(error)}") from None
 
     def rows(self, query: str, *parameters: Any) -> list[Any]:
         with self._turn, self.plain_errors():
@@ -153,9 +143,7 @@ class Database:
     def analysis(self) -> Analysis:
         stored = json.loads(self.settings["analysis"])
         lists = {name: tuple(stored[name]) for name in ("terms", "stopwords")}
-        return Analysis(
-            stored["lang"], stored["raw"], synonyms=tuple(map(tuple, stored["synonyms"])), **lists
-        )
+        return Analysis(stored["lang"], stored["raw"], synonyms=tuple(map(tuple, stored["synonyms"])), **lists)
 
     def record_analysis(self, analysis: Analysis, languages: Sequence[str]) -> None:
         self.set("analysis", json.dumps(dataclasses.asdict(analysis)))

@@ -44,9 +44,7 @@ class Index:
     def names_of(self, docs: Sequence[int]) -> list[str]:
         if "names" in vars(self) or len(docs) > len(self) // 10:
             return list(map(self.names.__getitem__, docs))
-        return [
-            name for (name,) in self.database.by_slot("documents", "name", self._slots[list(docs)].tolist())
-        ]
+        return [name for (name,) in self.database.by_slot("documents", "name", self._slots[list(docs)].tolist())]
 
     def find(self, name: str) -> int:
         for (slot,) in self.database.rows(
@@ -61,14 +59,8 @@ class Index:
             return [(unpack_text(text).decode(), unpack_columns(columns)) for text, columns in rows]
 
     def documents(self, docs: Sequence[int]) -> list[Stored]:
-        contents, langs = (
-            self._contents(self._slots[list(docs)].tolist()),
-            self._reader.profiles["lang"][list(docs)],
-        )
-        return [
-            Stored(text, lang.decode(), columns)
-            for (text, columns), lang in zip(contents, langs, strict=True)
-        ]
+        contents, langs = (self._contents(self._slots[list(docs)].tolist()), self._reader.profiles["lang"][list(docs)])
+        return [Stored(text, lang.decode(), columns) for (text, columns), lang in zip(contents, langs, strict=True)]
 
     def tally(self, layers: Sequence[Layer], terms: Hashes | None) -> Tally:
         return Tally({layer: self._reader.counts(layer, terms) for layer in layers}, self._reader.profiles)
@@ -80,9 +72,7 @@ class Index:
         for bucket, own in buckets_of(terms):
             layers = (self._reader.bucket(layer, bucket, own) for layer in (Layer.WORDS, Layer.PHRASES))
             parts.append(merge_frequencies(*(Frequencies(c.terms, c.df) for c in layers)).without_singles())
-        found = Frequencies(
-            np.concatenate([part.terms for part in parts]), np.concatenate([part.df for part in parts])
-        )
+        found = Frequencies(np.concatenate([part.terms for part in parts]), np.concatenate([part.df for part in parts]))
         background = Background(found, len(self), float(self._reader.profiles["words"].mean()))
         if terms is None:
             self._whole_background = background
@@ -91,8 +81,7 @@ class Index:
     def sources(self) -> list[Source]:
         """The stored documents, as the sources that they came from."""
         known = {
-            number: (label, key)
-            for number, label, key in self.database.rows("SELECT id, label, key FROM sources")
+            number: (label, key) for number, label, key in self.database.rows("SELECT id, label, key FROM sources")
         }
         rows = self.database.by_slot("documents", "source, slot, file, own_id", self._slots.tolist())
         return [
@@ -103,7 +92,5 @@ class Index:
     def _replay(self, rows: list[tuple[int, int, str, str]]) -> Iterator[Document]:
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             own = rows[start : start + _ROWS_AT_ONCE]
-            for (_, _, file, own_id), (text, columns) in zip(
-                own, self._contents([row[1] for row in own]), strict=True
-            ):
+            for (_, _, file, own_id), (text, columns) in zip(own, self._contents([row[1] for row in own]), strict=True):
                 yield Document(file, text, 0, own_id, columns)

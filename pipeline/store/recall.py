@@ -38,17 +38,11 @@ class Recall:
     def __init__(self, database: Database, source: Source, number: int | None, runner: Runner) -> None:
         self._database = database
         self._stamps = dict(database.rows("SELECT file, stamp FROM files WHERE source = ?", number))
-        self._parts = [
-            part for part in source.parts if not part.stamp or self._stamps.get(part.file) != part.stamp
-        ]
+        self._parts = [part for part in source.parts if not part.stamp or self._stamps.get(part.file) != part.stamp]
         self.unchanged_files = {part.file for part in source.parts} - {part.file for part in self._parts}
-        stored = database.rows(
-            "SELECT file, lines, ids FROM files WHERE source = ? AND lines NOT NULL", number
-        )
+        stored = database.rows("SELECT file, lines, ids FROM files WHERE source = ? AND lines NOT NULL", number)
         self._lines = {
-            file: (np.frombuffer(lines, _LINE), ids)
-            for file, lines, ids in stored
-            if file not in self.unchanged_files
+            file: (np.frombuffer(lines, _LINE), ids) for file, lines, ids in stored if file not in self.unchanged_files
         }
         known = {file: distinct(lines["hash"]) for file, (lines, _) in self._lines.items()}
         self.source = replace(source, parts=self._parts, has_more=bool(self.unchanged_files))
@@ -96,14 +90,9 @@ class Recall:
             if (hashes := shelf.line_hashes.get(part.file)) is not None and part.file in arrivals.files:
                 own = slice(start := arrivals.files.index(part.file), start + arrivals.files.count(part.file))
                 table = np.zeros(own.stop - own.start, _LINE)
-                table["hash"], table["digest"] = (
-                    hashes[np.array(arrivals.rows[own]) - 1],
-                    arrivals.digests[own],
-                )
+                table["hash"], table["digest"] = (hashes[np.array(arrivals.rows[own]) - 1], arrivals.digests[own])
                 lines, ids = table.tobytes(), orjson.dumps(arrivals.ids[own])
             rows.append((number, part.file, 0 if part.file in is_failed else part.stamp, lines, ids))
         gone = self._stamps.keys() - self.unchanged_files
-        self._database.for_each(
-            "DELETE FROM files WHERE source = ? AND file = ?", ((number, file) for file in gone)
-        )
+        self._database.for_each("DELETE FROM files WHERE source = ? AND file = ?", ((number, file) for file in gone))
         self._database.for_each("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", rows)

@@ -33,9 +33,7 @@ class Packed(NamedTuple):
 def segments_in(database: Database) -> list[Segment]:
     return [
         Segment(number, size, np.frombuffer(slots, SLOT), np.frombuffer(profiles, PROFILE))
-        for number, size, slots, profiles in database.rows(
-            "SELECT id, size, slots, profiles FROM segments ORDER BY id"
-        )
+        for number, size, slots, profiles in database.rows("SELECT id, size, slots, profiles FROM segments ORDER BY id")
     ]
 
 
@@ -56,9 +54,7 @@ class Reader:
         query = "SELECT segment, block FROM postings WHERE layer = ? AND bucket = ? AND segment IN "
         rows = self._database.rows(f"{query}({', '.join(map(str, self._docs))})", int(layer), bucket)
         with self._database.plain_errors():
-            return merge_counts(
-                [unpack_counts(block).only(terms).renumbered(self._docs[own]) for own, block in rows]
-            )
+            return merge_counts([unpack_counts(block).only(terms).renumbered(self._docs[own]) for own, block in rows])
 
     def counts(self, layer: Layer, terms: Hashes | None) -> Counts:
         parts = [NO_COUNTS, *(self.bucket(layer, bucket, own) for bucket, own in buckets_of(terms))]
@@ -70,8 +66,7 @@ class Reader:
 
 def _packed(tally: Tally) -> Packed:
     return Packed(
-        tally.profiles,
-        [(int(layer), *block) for layer in Layer for block in pack_counts(tally.layers[layer])],
+        tally.profiles, [(int(layer), *block) for layer in Layer for block in pack_counts(tally.layers[layer])]
     )
 
 
@@ -80,9 +75,7 @@ def analyse_segment(packed_texts: list[bytes], analysis: Analysis) -> tuple[Pack
     blobs = list(map(unpack_text, packed_texts))
     languages, tallies = identify(blobs, analysis), []
     for own in runs_of(list(map(len, blobs)), LARGEST_BATCH):
-        tallies.append(
-            tally_texts(list(map(bytes.decode, blobs[own])), languages.of_doc[own], analysis, tuple(Layer))
-        )
+        tallies.append(tally_texts(list(map(bytes.decode, blobs[own])), languages.of_doc[own], analysis, tuple(Layer)))
     return _packed(merge_tallies(tallies)), languages.unsupported
 
 
@@ -100,9 +93,7 @@ def write_segment(database: Database, slots: Ints, size: int, packed: Packed) ->
     values = (size, slots.astype(SLOT).tobytes(), packed.profiles.tobytes())
     [(number,)] = database.rows("SELECT coalesce(max(id), 0) + 1 FROM segments")
     database.rows("INSERT INTO segments VALUES (?, ?, ?, ?)", number, *values)
-    database.for_each(
-        "INSERT INTO postings VALUES (?, ?, ?, ?)", ((number, *block) for block in packed.blocks)
-    )
+    database.for_each("INSERT INTO postings VALUES (?, ?, ?, ?)", ((number, *block) for block in packed.blocks))
 
 
 def drop_segments(database: Database, segments: Sequence[Segment]) -> None:
@@ -114,20 +105,13 @@ def drop_segments(database: Database, segments: Sequence[Segment]) -> None:
 def compact(database: Database) -> None:
     """Rewrite segments that are mostly removed, and merge small ones when there are many. No text is read."""
     live_slots = np.sort(database.order)
-    found = [
-        (segment, segment.slots[locate(live_slots, segment.slots)[1]]) for segment in segments_in(database)
-    ]
+    found = [(segment, segment.slots[locate(live_slots, segment.slots)[1]]) for segment in segments_in(database)]
     sparse = [pair for pair in found if 2 * len(pair[1]) <= len(pair[0].slots)]
-    small = [
-        pair for pair in found if 2 * len(pair[1]) > len(pair[0].slots) and pair[0].size < FULL_SEGMENT // 3
-    ]
+    small = [pair for pair in found if 2 * len(pair[1]) > len(pair[0].slots) and pair[0].size < FULL_SEGMENT // 3]
     chosen = sparse + (small if len(small) > _MOST_SMALL_SEGMENTS else [])
     sizes = [segment.size * len(live) // len(segment.slots) for segment, live in chosen]
     for own in runs_of(sizes, FULL_SEGMENT):
-        segments, slots = (
-            [segment for segment, _ in chosen[own]],
-            np.concatenate([live for _, live in chosen[own]]),
-        )
+        segments, slots = ([segment for segment, _ in chosen[own]], np.concatenate([live for _, live in chosen[own]]))
         if len(slots):
             reader = Reader(database, segments, slots)
             tally = Tally({layer: reader.counts(layer, None) for layer in Layer}, reader.profiles)

@@ -1,30 +1,26 @@
 """Creating or updating an index, in one transaction."""
 
-import dataclasses
-import json
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from functools import cached_property
-from itertools import chain, count, groupby, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
-from xxhash import xxh3_64_hexdigest
 
 from pipeline.analysis.languages import load_adapters
 from pipeline.arrays import Ints
 from pipeline.counting.tally import PROFILE, languages_in
 from pipeline.errors import NothingToRead, PipelineError
-from pipeline.options import Analysis, Intake
+from pipeline.options import Analysis
 from pipeline.reading.catalog import Shelved, read_sources
 from pipeline.reading.documents import Batch, Listing, digests_of, own_ids
-from pipeline.reading.sources import Source, printable
+from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
 from pipeline.rows import IndexSummary
 from pipeline.running.runner import Runner
-from pipeline.store import segments
+from pipeline.store import origins, segments
 from pipeline.store.blocks import pack_document, text_size
 from pipeline.store.changes import Changes
 from pipeline.store.database import SLOT, Database
@@ -56,10 +52,8 @@ def _transaction(path: str) -> Iterator[Database]:
             database.commit()
         if os.path.exists(path):
             raise PipelineError(f"{path}: another run created it meanwhile; run again to update it")
-        for leftover in (
-            f"{path}-wal",
-            f"{path}-shm",
-        ):  # of an index that was deleted; SQLite would replay it
+        # SQLite would replay the log of a deleted index into this one.
+        for leftover in (f"{path}-wal", f"{path}-shm"):
             if os.path.exists(leftover):
                 os.remove(leftover)
 
@@ -76,71 +70,19 @@ class _Update:
         by_source = {source: list(own) for source, own in groupby(records, itemgetter(1))}
         return Changes(by_source, self._database.settings.get("next_slot", 1))
 
-    def _relative(self, source: Source) -> str | None:
-        """A source's path as seen from the index, if it has one."""
-        with suppress(ValueError):  # on Windows, another drive
-            if source.key and os.path.isabs(source.key):
-                return printable(os.path.relpath(source.key, os.path.dirname(self._database.real_path)))
-        return None
-
-    def _recall(self, source: Source) -> Recall:
-        """A source is read as it was last time, unless the user says otherwise."""
-        for (key,) in self._database.rows(
-            "SELECT key FROM sources WHERE relative = ?", self._relative(source)
-        ):
-            if not os.path.exists(key):  # the source and the index have moved together
-                self._database.rows("UPDATE OR IGNORE sources SET key = ? WHERE key = ?", source.key, key)
-        for number, stored in self._database.rows("SELECT id, intake FROM sources WHERE key = ?", source.key):
-            own: dict[str, Any] = {
-                name: tuple(v) if isinstance(v, list) else v for name, v in json.loads(stored).items()
-            }
-            given = {name: value for name, value in dataclasses.asdict(source.intake).items() if value}
-            if own | given != own:
-                forget(self._database, number)
-            return Recall(
-                self._database,
-                dataclasses.replace(source, intake=Intake(**own | given)),
-                number,
-                self._runner,
-            )
-        return Recall(self._database, source, None, self._runner)
-
     def read(self, sources: Sequence[Source]) -> None:
-        recalls = list(map(self._recall, sources))
+        recalls = [Recall(self._database, *origins.known(self._database, own), self._runner) for own in sources]
         self._runner.warm_up(load_adapters, list(self._database.analysers)[:1], self._analysis)
-        shelves = read_sources(
-            [recall.source for recall in recalls], self._runner, self._reporter, _add_digests
-        )
+        shelves = read_sources([recall.source for recall in recalls], self._runner, self._reporter, _add_digests)
         for shelf, recall in zip(shelves, recalls, strict=True):
             arrivals = recall.arrivals(shelf)
-            if (
-                arrivals.files or recall.unchanged_files
-            ):  # a missing, empty or unreadable source removes nothing
+            # A missing, empty or unreadable source removes nothing.
+            if arrivals.files or recall.unchanged_files:
                 self._take_in(shelf, recall, arrivals)
-
-    def _source_number(self, shelf: Shelved, content: object) -> tuple[int, bool]:
-        """The source's number, and whether it was read with the options that are now stored for it."""
-        database, source = self._database, shelf.source
-        # A stream has no name to be known by later, so each different one is a source of its own.
-        key = source.key or f"stream:{xxh3_64_hexdigest(repr(content).encode())}"
-        intake = json.dumps(dataclasses.asdict(source.intake))
-        taken = {label for (label,) in database.rows("SELECT label FROM sources")}
-        label = next(
-            own
-            for own in chain([source.label], (f"{source.label} ({n})" for n in count(2)))
-            if own not in taken
-        )
-        database.rows("INSERT OR IGNORE INTO sources VALUES (NULL, ?, ?, ?, NULL)", key, label, intake)
-        [(number, stored)] = database.rows("SELECT id, intake FROM sources WHERE key = ?", key)
-        # Options that made files fail are not kept, so neither is anything recalled under them.
-        is_recallable = stored == intake or not shelf.failed_files
-        values = (intake if is_recallable else stored, self._relative(source), number)
-        database.rows("UPDATE sources SET intake = ?, relative = ? WHERE id = ?", *values)
-        return number, is_recallable
 
     def _take_in(self, shelf: Shelved, recall: Recall, arrivals: Arrivals) -> None:
         ids = own_ids(arrivals.files, arrivals.rows, arrivals.ids)
-        number, is_recallable = self._source_number(shelf, (ids, arrivals.digests))
+        number, is_recallable = origins.record(self._database, shelf, (ids, arrivals.digests))
         before = self.changes.by_source.get(number, [])
         untouched = shelf.failed_files | recall.unchanged_files
         fresh = self.changes.replace(number, arrivals.files, ids, arrivals.digests, untouched)
@@ -150,25 +92,17 @@ class _Update:
         # A recalled line needs a new slot when it now stands in the file more often than before.
         if copies := {slot: arrivals.digests[at] for at, slot in fresh.items() if arrivals.origins[at] < 0}:
             slot_of_digest = {record[4]: record[0] for record in before}
-            twins = self._database.by_slot(
-                "texts", "text, columns", [slot_of_digest[own] for own in copies.values()]
-            )
-            rows = chain(
-                rows, ((slot, text, columns) for slot, (text, columns) in zip(copies, twins, strict=True))
-            )
+            twins = self._database.by_slot("texts", "text, columns", [slot_of_digest[own] for own in copies.values()])
+            rows = chain(rows, ((slot, text, columns) for slot, (text, columns) in zip(copies, twins, strict=True)))
         while chunk := list(islice(rows, 1000)):
             self._database.for_each("INSERT INTO texts VALUES (?, ?, ?)", chunk)
             self._sizes.update((slot, text_size(text)) for slot, text, _ in chunk)
         if is_recallable:
             recall.remember(number, shelf, arrivals)
 
-    def _packed(
-        self, shelf: Shelved, slot_of_origin: dict[int, int]
-    ) -> Iterator[tuple[int, bytes, bytes | None]]:
+    def _packed(self, shelf: Shelved, slot_of_origin: dict[int, int]) -> Iterator[tuple[int, bytes, bytes | None]]:
         starts = np.cumsum([0, *(len(listing.files) for _, listing in shelf.batches)])
-        batch_of = zip(
-            (starts.searchsorted(list(slot_of_origin), "right") - 1).tolist(), slot_of_origin, strict=True
-        )
+        batch_of = zip((starts.searchsorted(list(slot_of_origin), "right") - 1).tolist(), slot_of_origin, strict=True)
         jobs = (
             (shelf.batches[number][0], [origin - int(starts[number]) for _, origin in own])
             for number, own in groupby(batch_of, lambda pair: pair[0])
@@ -190,13 +124,10 @@ class _Update:
     def write_counts(self) -> None:
         database = self._database
         if database.is_stale:  # old and new terms must never mix
-            self._reporter.warn(
-                f"{database.path}: the analyser has changed, so all its text is analysed again"
-            )
+            self._reporter.warn(f"{database.path}: the analyser has changed, so all its text is analysed again")
             segments.drop_segments(database, segments.segments_in(database))
             self._sizes = {
-                slot: text_size(head)
-                for slot, head in database.rows("SELECT slot, substr(text, 1, 18) FROM texts")
+                slot: text_size(head) for slot, head in database.rows("SELECT slot, substr(text, 1, 18) FROM texts")
             }
         self._analyse(np.array(list(self._sizes), SLOT), np.array(list(self._sizes.values()), np.int64))
         segments.compact(database)
@@ -206,11 +137,7 @@ class _Update:
     def _analyse(self, slots: Ints, sizes: Ints) -> None:
         database, runner, total = self._database, self._runner, int(sizes.sum())
         runner.expect(total)
-        size = (
-            segments.FULL_SEGMENT
-            if total < 2 * _SMALLEST_SEGMENT
-            else total // runner.workers + 16 * len(sizes)
-        )
+        size = segments.FULL_SEGMENT if total < 2 * _SMALLEST_SEGMENT else total // runner.workers + 16 * len(sizes)
         runs = segments.runs_of(sizes, min(segments.FULL_SEGMENT, max(_SMALLEST_SEGMENT, size)))
         jobs = (
             ([text for (text,) in database.by_slot("texts", "text", slots[own].tolist())], self._analysis)

@@ -72,13 +72,9 @@ def _normal_cluster(cluster: str) -> str:
 def _cluster_edits(original: str, in_context: Ints) -> list[Edit]:
     bounds = run_bounds(changes(in_context - range(len(in_context))))
     edits = []
-    for first, last in zip(
-        in_context[bounds[:-1]].tolist(), in_context[bounds[1:] - 1].tolist(), strict=True
-    ):
+    for first, last in zip(in_context[bounds[:-1]].tolist(), in_context[bounds[1:] - 1].tolist(), strict=True):
         mark = _normal(original[first])
-        takes_base = (
-            first > 0 and original[first - 1] != "\n" and (not mark or unicodedata.combining(mark[0]))
-        )
+        takes_base = first > 0 and original[first - 1] != "\n" and (not mark or unicodedata.combining(mark[0]))
         is_crlf = original[last : last + 2] == "\r\n"
         # The cap keeps canonical reordering, which is quadratic, away from piles of marks.
         for start in range(first - bool(takes_base), last + 1, _LONGEST_CLUSTER):

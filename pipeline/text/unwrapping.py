@@ -58,15 +58,12 @@ def _ends_sentence(line: str) -> bool:
 
 def _wrap_width(lines: list[str], widths: list[int], may_wrap: list[bool]) -> int:
     """The width that the lines were wrapped at, or 0 if they were not."""
-    open_widths = [
-        width for width, wraps in zip(widths, may_wrap, strict=True) if wraps and width >= _NARROWEST
-    ]
+    open_widths = [width for width, wraps in zip(widths, may_wrap, strict=True) if wraps and width >= _NARROWEST]
     if len(open_widths) < 2:
         return 0
     usual = median_high(open_widths)
     is_full = [
-        wraps and abs(width - usual) <= usual * _RAGGEDNESS
-        for width, wraps in zip(widths, may_wrap, strict=True)
+        wraps and abs(width - usual) <= usual * _RAGGEDNESS for width, wraps in zip(widths, may_wrap, strict=True)
     ]
     too_long = sum(width > usual * (1 + 1.5 * _RAGGEDNESS) for width in widths)
     full = [number for number, flag in enumerate(is_full) if flag]
@@ -106,11 +103,7 @@ def _is_compound(first: str, last: str, words: set[str]) -> bool:
     """Whether a hyphen at a line's end belongs to the word, judged first by the text's other words."""
     if (has_hyphen := f"{first}-{last}" in words) or first + last in words:
         return has_hyphen
-    return (
-        first in _FIRST_PIECES
-        or last in _LAST_PIECES
-        or (min(len(first), len(last)) > 3 and {first, last} <= words)
-    )
+    return first in _FIRST_PIECES or last in _LAST_PIECES or (min(len(first), len(last)) > 3 and {first, last} <= words)
 
 
 def _joint(line: str, below: str, start: int, end: int, words: set[str]) -> Edit:

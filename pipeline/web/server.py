@@ -110,9 +110,7 @@ def serve(session: Session, host: str, port: int) -> None:
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
-        raise PipelineError(
-            f"cannot listen on {host}, port {port}: {cause(error)}; try another --port"
-        ) from None
+        raise PipelineError(f"cannot listen on {host}, port {port}: {cause(error)}; try another --port") from None
     with listener:
         # asyncio leaves this out for a socket that it did not make, which delays each answer by 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -120,10 +118,6 @@ def serve(session: Session, host: str, port: int) -> None:
         if not is_loopback(host):
             session.reporter.warn(f"anyone who can reach {host} can read the corpus")
         address = f"[{host}]" if family == socket.AF_INET6 else host
-        session.reporter.announce(
-            f"serving on http://{address}:{listener.getsockname()[1]}/ (Ctrl-C stops it)"
-        )
+        session.reporter.announce(f"serving on http://{address}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
         with contextlib.suppress(KeyboardInterrupt):
-            uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")).run(
-                [listener]
-            )
+            uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")).run([listener])

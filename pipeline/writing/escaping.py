@@ -9,9 +9,7 @@ import orjson
 # Control characters, and those that reorder the text around them.
 _COMMANDS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # JSON escapes the first 32 itself. Patterns that start with a literal are searched at memory speed.
-_COMMANDS_IN_JSON = list(
-    map(re.compile, (rb"\x7f", rb"\xc2[\x80-\x9f]", rb"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])"))
-)
+_COMMANDS_IN_JSON = list(map(re.compile, (rb"\x7f", rb"\xc2[\x80-\x9f]", rb"\xe2(?:\x80[\xa8-\xae]|\x81[\xa6-\xa9])")))
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|\t")
 _PASSWORD = re.compile(r"(?<=://)([^\s/:@]*):\S*@|(password|passwd|pwd)=[^\s&]*", re.IGNORECASE)
 

@@ -48,9 +48,7 @@ def _jsonl_chunk(rows: list[Any], _: int) -> bytes:
 def _csv_chunk(command: str, rows: list[Any], _: int) -> bytes:
     text = io.StringIO()
     lines = LAYOUTS[command].cells(rows)
-    csv.writer(text).writerows(
-        [spreadsheet_text(c) if type(c) is str else c for c in cells] for cells in lines
-    )
+    csv.writer(text).writerows([spreadsheet_text(c) if type(c) is str else c for c in cells] for cells in lines)
     return text.getvalue().encode()
 
 
@@ -59,10 +57,7 @@ def _arrow_table(command: str, rows: list[Any], _: int = 0) -> Any:
     types = {str: arrow.string(), int: arrow.int64(), float: arrow.float64()}
     columns = list(zip(*layout.cells(rows), strict=True)) or [()] * len(layout.columns)
     return arrow.table(
-        {
-            name: arrow.array(own, types[kind])
-            for (name, kind), own in zip(layout.columns.items(), columns, strict=True)
-        }
+        {name: arrow.array(own, types[kind]) for (name, kind), own in zip(layout.columns.items(), columns, strict=True)}
     )
 
 
@@ -88,9 +83,7 @@ def _write_table(rows: Rows, file: IO[bytes]) -> None:
 
 
 def _write_parquet(rows: Rows, file: IO[bytes]) -> None:
-    with require("pyarrow.parquet", "parquet").ParquetWriter(
-        file, _arrow_table(rows.command, []).schema
-    ) as writer:
+    with require("pyarrow.parquet", "parquet").ParquetWriter(file, _arrow_table(rows.command, []).schema) as writer:
         for table in rows.chunks(partial(_arrow_table, rows.command)):
             writer.write_table(table)
 
@@ -155,9 +148,7 @@ def check_format(command: str, chosen: str | None) -> None:
 def _write_part(command: str, folder: str, rows: list[Any], number: int) -> str:
     name = f"part-{number:06}.parquet"
     if os.path.isdir(folder):
-        require("pyarrow.parquet", "parquet").write_table(
-            _arrow_table(command, rows), os.path.join(folder, name)
-        )
+        require("pyarrow.parquet", "parquet").write_table(_arrow_table(command, rows), os.path.join(folder, name))
     return name
 
 
@@ -168,9 +159,7 @@ def _save_parts(rows: Rows, path: str) -> None:
     with replacing(path, folder=True) as draft:
         names = list(rows.chunks(partial(_write_part, rows.command, draft)))
         if set(names) != set(os.listdir(draft)):
-            raise PipelineError(
-                f"{path}: the workers cannot write there; name a shared folder, or one .parquet file"
-            )
+            raise PipelineError(f"{path}: the workers cannot write there; name a shared folder, or one .parquet file")
 
 
 def save(rows: Rows, path: str, given_format: str | None) -> None:

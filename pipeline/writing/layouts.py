@@ -38,16 +38,7 @@ def _members(row: Any) -> list[Cells]:
     return [(row["group"], label, name) for name in row["ids"]]
 
 
-_FIGURES = {
-    "id": str,
-    "term": str,
-    "count": int,
-    "length": int,
-    "df": int,
-    "tf": float,
-    "idf": float,
-    "tfidf": float,
-}
+_FIGURES = {"id": str, "term": str, "count": int, "length": int, "df": int, "tf": float, "idf": float, "tfidf": float}
 _SUMMARY = dict.fromkeys(("added", "changed", "removed", "unchanged"), int)
 
 LAYOUTS = {
@@ -67,9 +58,7 @@ LAYOUTS = {
         lambda row: _ranked((row["query"],), row["hits"], "id", "score", "snippet"),
         repeated=1,
     ),
-    "similar": Layout(
-        {"id": str, "rank": int, "similar": str, "score": float, "shared": str}, _neighbours, repeated=1
-    ),
+    "similar": Layout({"id": str, "rank": int, "similar": str, "score": float, "shared": str}, _neighbours, repeated=1),
     "groups": Layout({"group": int, "keywords": str, "id": str}, _members, repeated=2),
     "index": Layout({**_SUMMARY}, lambda row: [tuple(map(row.get, _SUMMARY))]),
 }

@@ -18,11 +18,7 @@ _ROWS_AT_ONCE = 200
 def bounded(term: str) -> str:
     """A term that fits a database key or a fixed-width array, and is still distinct."""
     term = term.replace("\0", "␀")
-    return (
-        term
-        if len(term) <= LONGEST_TERM
-        else f"{term[: LONGEST_TERM - 17]}…{xxh3_64_hexdigest(term.encode())}"
-    )
+    return term if len(term) <= LONGEST_TERM else f"{term[: LONGEST_TERM - 17]}…{xxh3_64_hexdigest(term.encode())}"
 
 
 def long_form(matrix: csr_matrix) -> Iterator[tuple[Ints, Ints, Floats]]:
@@ -35,32 +31,18 @@ def long_form(matrix: csr_matrix) -> Iterator[tuple[Ints, Ints, Floats]]:
 def save_npz(matrix: Matrix, path: str) -> None:
     """`scipy.sparse.load_npz` reads the weights, and `numpy.load` the ids and vocabulary."""
     weights, vocabulary = matrix.weights, np.array(list(map(bounded, matrix.vocabulary)), str)
-    arrays = {
-        "data": weights.data,
-        "indices": weights.indices,
-        "indptr": weights.indptr,
-        "shape": weights.shape,
-    }
+    arrays = {"data": weights.data, "indices": weights.indices, "indptr": weights.indptr, "shape": weights.shape}
     with replacing(path) as draft, open(draft, "wb") as file:
-        np.savez_compressed(
-            file, format=b"csr", ids=np.array(matrix.ids, str), vocabulary=vocabulary, **arrays
-        )
+        np.savez_compressed(file, format=b"csr", ids=np.array(matrix.ids, str), vocabulary=vocabulary, **arrays)
 
 
 def save_parquet(matrix: Matrix, path: str) -> None:
     arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
     ids, terms = (arrow.array(names, arrow.large_string()) for names in (matrix.ids, matrix.vocabulary))
     cells, counts = matrix.weights.tocoo(), matrix.counts.tocoo()
-    place = (counts.row.astype(np.int64) << 32 | counts.col).searchsorted(
-        cells.row.astype(np.int64) << 32 | cells.col
-    )
+    place = (counts.row.astype(np.int64) << 32 | counts.col).searchsorted(cells.row.astype(np.int64) << 32 | cells.col)
     table = arrow.table(
-        {
-            "id": ids.take(cells.row),
-            "term": terms.take(cells.col),
-            "count": counts.data[place],
-            "tfidf": cells.data,
-        }
+        {"id": ids.take(cells.row), "term": terms.take(cells.col), "count": counts.data[place], "tfidf": cells.data}
     )
     with replacing(path) as draft, open(draft, "wb") as file:
         parquet.write_table(table, file)

@@ -12,14 +12,10 @@ from markupsafe import Markup
 from pipeline.rows import Span
 
 _FOLDER = Path(__file__).with_name("templates")
-_STYLE, _SCRIPT = (
-    Markup((_FOLDER / name).read_text(encoding="utf-8")) for name in ("style.css", "report.js")
-)
+_STYLE, _SCRIPT = (Markup((_FOLDER / name).read_text(encoding="utf-8")) for name in ("style.css", "report.js"))
 # Should any text ever escape, the browser still runs and loads nothing.
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; base-uri 'none'"
-_SCRIPT_POLICY = (
-    f"; script-src 'sha256-{base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()}'"
-)
+_SCRIPT_POLICY = f"; script-src 'sha256-{base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()}'"
 _HEADINGS = {
     "keywords": "Keywords",
     "search": "Search results",
@@ -54,10 +50,5 @@ def page(name: str, **values: Any) -> str:
 
 def report(command: str, rows: list[Any]) -> str:
     """One file that needs nothing else."""
-    settings = {
-        "linked": False,
-        "script": _SCRIPT,
-        "policy": POLICY + _SCRIPT_POLICY,
-        "page_size": _CARDS_AT_ONCE,
-    }
+    settings = {"linked": False, "script": _SCRIPT, "policy": POLICY + _SCRIPT_POLICY, "page_size": _CARDS_AT_ONCE}
     return page("report", command=command, heading=_HEADINGS[command], rows=rows, **settings)

@@ -19,11 +19,7 @@ TABLES = ("items", "tf", "df", "tfidf")
 _LONGEST_ID = 400  # with the longest term, this fits every server's limit on a key
 _CONNECT_SECONDS = 10
 # What a URL without a driver means: the module, and the extra that installs it.
-_DRIVERS = {
-    "mysql": ("pymysql", "mysql"),
-    "mariadb": ("pymysql", "mysql"),
-    "postgresql": ("psycopg", "postgresql"),
-}
+_DRIVERS = {"mysql": ("pymysql", "mysql"), "mariadb": ("pymysql", "mysql"), "postgresql": ("psycopg", "postgresql")}
 
 Chunks = Iterator[list[tuple[Any, ...]]]
 
@@ -39,9 +35,7 @@ def _url(target: str) -> sql.URL:
     if url is None or (url.get_backend_name() != "sqlite" and "@" in f"{url.host}{url.database}"):
         raise UsageError("the database URL is malformed; in a password, write @ as %40 and / as %2F")
     if url.get_backend_name() not in ("sqlite", *_DRIVERS):
-        raise UsageError(
-            f"cannot export to '{url.get_backend_name()}': choose from sqlite, {', '.join(_DRIVERS)}"
-        )
+        raise UsageError(f"cannot export to '{url.get_backend_name()}': choose from sqlite, {', '.join(_DRIVERS)}")
     if url.drivername in _DRIVERS:
         require(*_DRIVERS[url.drivername])
         url = url.set(drivername=f"{url.drivername}+{_DRIVERS[url.drivername][0]}")
@@ -66,12 +60,7 @@ def connected(target: str) -> Iterator[sql.Connection]:
         reason = reason.replace(url.password, "***") if url.password else reason
         raise PipelineError(f"{url.set(query={}).render_as_string()}: {reason}") from None
     finally:
-        if (
-            is_new_file
-            and url.database
-            and os.path.exists(url.database)
-            and not os.path.getsize(url.database)
-        ):
+        if is_new_file and url.database and os.path.exists(url.database) and not os.path.getsize(url.database):
             os.remove(url.database)
 
 
@@ -79,20 +68,14 @@ def existing_tables(connection: sql.Connection, replace: bool) -> list[str]:
     inspector = sql.inspect(connection)
     existing = [name for name in TABLES if inspector.has_table(name)]
     if existing and not replace:
-        raise PipelineError(
-            f"the database already has the tables {', '.join(existing)}; add --replace to replace them"
-        )
+        raise PipelineError(f"the database already has the tables {', '.join(existing)}; add --replace to replace them")
     return existing
 
 
 def _draft_tables(connection: sql.Connection, suffix: str) -> list[sql.Table]:
     # MySQL's default collation takes はは for ばば and ёж for еж, and its plain binary one ignores trailing spaces.
-    collation = (
-        "utf8mb4_nopad_bin" if getattr(connection.dialect, "is_mariadb", False) else "utf8mb4_0900_bin"
-    )
-    item, tag = (
-        sql.String(size, collation if _is_mysql(connection) else None) for size in (_LONGEST_ID, LONGEST_TERM)
-    )
+    collation = "utf8mb4_nopad_bin" if getattr(connection.dialect, "is_mariadb", False) else "utf8mb4_0900_bin"
+    item, tag = (sql.String(size, collation if _is_mysql(connection) else None) for size in (_LONGEST_ID, LONGEST_TERM))
     columns: dict[str, dict[str, Any]] = {
         "items": {"id": item},
         "tf": {"item": item, "tag": tag, "times": sql.Integer()},
@@ -122,8 +105,7 @@ def _contents(matrix: Matrix) -> list[Chunks]:
 
     def cells(values: csr_matrix) -> Chunks:
         return (
-            list(zip(ids[row], tags[column], value.tolist(), strict=True))
-            for row, column, value in long_form(values)
+            list(zip(ids[row], tags[column], value.tolist(), strict=True)) for row, column, value in long_form(values)
         )
 
     df = np.bincount(matrix.counts.indices, minlength=len(tags)).tolist()
@@ -146,9 +128,7 @@ def _fill(connection: sql.Connection, table: sql.Table, chunks: Chunks) -> None:
         return
     mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
     for rows in filter(None, chunks):
-        connection.exec_driver_sql(
-            f"INSERT INTO {table.name} VALUES ({', '.join([mark] * len(table.columns))})", rows
-        )
+        connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({', '.join([mark] * len(table.columns))})", rows)
 
 
 def _swap(connection: sql.Connection, suffix: str, existing: list[str]) -> None:
@@ -157,10 +137,7 @@ def _swap(connection: sql.Connection, suffix: str, existing: list[str]) -> None:
             *(f"{name} TO {name}{suffix}_old" for name in existing),
             *(f"{name}{suffix} TO {name}" for name in TABLES),
         ]
-        statements = [
-            f"RENAME TABLE {', '.join(moves)}",
-            *(f"DROP TABLE {name}{suffix}_old" for name in existing),
-        ]
+        statements = [f"RENAME TABLE {', '.join(moves)}", *(f"DROP TABLE {name}{suffix}_old" for name in existing)]
     else:
         statements = [
             *(f"DROP TABLE {name}" for name in existing),

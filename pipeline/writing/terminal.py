@@ -52,9 +52,7 @@ def table_lines(rows: Iterable[Any], layout: Layout, colour: bool) -> Iterator[s
     lines = _lines(rows, layout, colour)
     head = list(islice(lines, _MEASURED_LINES))
     names, kinds = list(layout.columns), list(layout.columns.values())
-    used = [
-        at for at in range(len(names)) if len(head) in (0, _MEASURED_LINES) or any(line[at] for line in head)
-    ]
+    used = [at for at in range(len(names)) if len(head) in (0, _MEASURED_LINES) or any(line[at] for line in head)]
     widths = {at: min(_WIDEST_PADDED, max(_width(line[at]) for line in (names, *head))) for at in used}
     for line in chain([names], head, lines):
         padded = []

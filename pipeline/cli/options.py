@@ -1,0 +1,68 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class _Text(click.ParamType[str]):
+    """Under an ASCII locale, Python leaves the UTF-8 that a terminal sends undecoded."""
+
+    name = "text"
+
+    def convert(self, value: str, param: Any, ctx: Any) -> str:
+        return value.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def option(*names: str, metavar: str | None = None, **settings: Any) -> Decorator:
+    if metavar in ("TEXT", "ID", "COLUMN"):
+        settings["type"] = _Text()
+    return click.option(*names, metavar=metavar, **settings)
+
+
+def _all(*decorators: Decorator) -> Decorator:
+    def apply(function: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+sources_argument = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+common_options = _all(
+    option("--lang", metavar="auto|zh|ja|ru|en", help="The language. [default: auto, per document]"),
+    option("--raw", is_flag=True, help="Tokens as the articles take them: no cleaning, stop list or phrases."),
+    option("--terms", metavar="FILE", help="Terms to keep whole, one a line."),
+    option("--stopwords", metavar="FILE", help="More words to drop, one a line."),
+    option("--synonyms", metavar="FILE", help="One comma-separated set a line; the first is shown."),
+    option(
+        "--text-column", metavar="COLUMN", multiple=True, help="A table's text. Repeat it to join a title and a body."
+    ),
+    option("--id-column", metavar="COLUMN", help="A table's ids."),
+    option("--encoding", metavar="NAME", help="The input's encoding. [default: detected]"),
+    option("--input-format", metavar="TYPE", help="The type of standard input or of oddly named files, such as csv."),
+    option("--jobs", metavar="N", type=int, help="Worker processes. [default: the usable cores]"),
+    option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
+)
+format_option = option(
+    "--format",
+    metavar="table|jsonl|csv|html",
+    type=click.Choice(("table", "jsonl", "csv", "html"), False),
+    help="[default: table on a terminal, else jsonl]",
+)
+printing_options = _all(
+    format_option,
+    option("--output", "-o", metavar="FILE", help="Write a .csv, .xlsx, .jsonl, .parquet or .html file."),
+    common_options,
+)
+scheme_option = option("--scheme", metavar="NAME", help="classic, ratio, plus-one, harman, sklearn or bm25.")
+plain_option = option("--plain", is_flag=True, help="Single words, scored by tf × idf alone.")
+max_terms_option = option("--max-terms", metavar="N", type=int, help="Keep only each document's N heaviest words.")
+
+
+def top_option(what: str, default: int = 10) -> Decorator:
+    return option("--top", metavar="N", type=int, default=default, show_default=True, help=f"How many {what}.")
