@@ -72,7 +72,7 @@ class Russian(Adapter):
         },
         cut_right={Role.NOUN: 0.6, Role.NAME: 0.5, Role.GENERIC: 0.8, Role.PREFIX: 0.5, Role.MODIFIER: 0.6},
         nested=1,
-        one_off=0.6,
+        one_off=0.75,
     )
     respell = staticmethod(nominative)
 

@@ -88,7 +88,7 @@ class LocalRunner(Runner):
                 future.cancel()
 
     def warm_up(self, function: Callable[..., object], *job: Any) -> None:
-        if self._is_large and self.workers > 1 and self._pool is None:
+        if self._is_large and self.workers > 1:
             for _ in range(self.workers):
                 self._started_pool().submit(function, *job)
 

@@ -88,7 +88,9 @@ class Changes:
         """All slots in input order, and the records to write, under their final names."""
         records = [record for source in sorted(self.by_source) for record in self.by_source[source]]
         self.summary["unchanged"] = len(records) - self.summary["added"] - self.summary["changed"]
-        names = printed_names([labels[r[1]] for r in records], [r[2] for r in records], [r[3] for r in records])
+        names = [record[3] for record in records]
+        if len(set(names)) < len(names):
+            names = printed_names([labels[record[1]] for record in records], [record[2] for record in records], names)
         return [record[0] for record in records], [
             (*r[:5], name) for r, name in zip(records, names, strict=True) if r[5] != name
         ]

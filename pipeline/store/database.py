@@ -46,8 +46,8 @@ CREATE TABLE postings (
     UNIQUE (layer, bucket, segment)
 );
 """
-# secure_delete wipes a removed document's text from the file.
-_START_WRITING = "PRAGMA secure_delete = ON; PRAGMA cache_size = -64000; BEGIN IMMEDIATE"
+# secure_delete wipes a removed document's text from the file. With a log, NORMAL is still atomic.
+_START_WRITING = "PRAGMA secure_delete = ON; PRAGMA cache_size = -64000; PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE"
 SLOT = np.dtype("<i8")
 _open: "weakref.WeakSet[Database]" = weakref.WeakSet()
 

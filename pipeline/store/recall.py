@@ -73,11 +73,15 @@ class Recall:
             for own in recalled:
                 for column, values in zip(columns, own, strict=True):
                     column += values
-            rank = {part.file: at for at, part in enumerate(self._parts)}
+            rank = {part.file: at << 32 for at, part in enumerate(self._parts)}
             rank |= {file: rank[under(file, rank) or ""] for file in set(columns[0]) - rank.keys()}
             # Only files that are read in runs of lines are out of order, and only they have recalled rows.
-            row = np.array(columns[1]) * np.array([file in shelf.line_hashes for file in columns[0]])
-            order = np.lexsort((row, list(map(rank.__getitem__, columns[0])))).tolist()
+            by_row = shelf.line_hashes
+            keys = [
+                rank[file] + row if file in by_row else rank[file]
+                for file, row in zip(columns[0], columns[1], strict=True)
+            ]
+            order = sorted(range(len(keys)), key=keys.__getitem__)
             columns = [list(map(column.__getitem__, order)) for column in columns]
         return Arrivals(*columns)
 

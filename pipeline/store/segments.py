@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.analysis.languages import identify
-from pipeline.arrays import Hashes, Ints, bounds_of, locate, look_up
+from pipeline.arrays import Hashes, Ints, bounds_of, look_up
 from pipeline.counting.counts import NO_COUNTS, Counts, merge_counts
 from pipeline.counting.tally import PROFILE, Layer, Tally, merge_tallies, tally_texts
 from pipeline.options import Analysis
@@ -97,15 +97,17 @@ def write_segment(database: Database, slots: Ints, size: int, packed: Packed) ->
 
 
 def drop_segments(database: Database, segments: Sequence[Segment]) -> None:
-    numbers = str([segment.id for segment in segments])
-    for table, column in (("postings", "segment"), ("segments", "id")):
-        database.rows(f"DELETE FROM {table} WHERE {column} IN (SELECT value FROM json_each(?))", numbers)
+    numbers = ", ".join(str(segment.id) for segment in segments)
+    # Through the row ids, SQLite scans its small index and not the blocks.
+    database.rows(f"DELETE FROM postings WHERE rowid IN (SELECT rowid FROM postings WHERE segment IN ({numbers}))")
+    database.rows(f"DELETE FROM segments WHERE id IN ({numbers})")
 
 
 def compact(database: Database) -> None:
     """Rewrite segments that are mostly removed, and merge small ones when there are many. No text is read."""
-    live_slots = np.sort(database.order)
-    found = [(segment, segment.slots[locate(live_slots, segment.slots)[1]]) for segment in segments_in(database)]
+    is_live = np.zeros(database.settings["next_slot"], bool)
+    is_live[database.order] = True
+    found = [(segment, segment.slots[is_live[segment.slots]]) for segment in segments_in(database)]
     sparse = [pair for pair in found if 2 * len(pair[1]) <= len(pair[0].slots)]
     small = [pair for pair in found if 2 * len(pair[1]) > len(pair[0].slots) and pair[0].size < FULL_SEGMENT // 3]
     chosen = sparse + (small if len(small) > _MOST_SMALL_SEGMENTS else [])

@@ -72,8 +72,8 @@ class _Update:
 
     def read(self, sources: Sequence[Source]) -> None:
         recalls = [Recall(self._database, *origins.known(self._database, own), self._runner) for own in sources]
-        self._runner.warm_up(load_adapters, list(self._database.analysers)[:1], self._analysis)
         shelves = read_sources([recall.source for recall in recalls], self._runner, self._reporter, _add_digests)
+        self._runner.warm_up(load_adapters, list(self._database.analysers)[:1], self._analysis)
         for shelf, recall in zip(shelves, recalls, strict=True):
             arrivals = recall.arrivals(shelf)
             # A missing, empty or unreadable source removes nothing.
