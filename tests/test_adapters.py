@@ -9,7 +9,7 @@ import fugashi
 import pymorphy3
 import pytest
 import unidic_lite
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pipeline.tokenizers import mecab, morphology, zh
 from pipeline.tokenizers.lists import word_list
@@ -31,6 +31,7 @@ LANGS = ["auto", *TEXTS]
 
 @pytest.mark.parametrize("lang", LANGS)
 @given(docs=st.lists(texts, min_size=1, max_size=4), raw=st.booleans())
+@example(docs=["\x08ꬠ"], raw=True)
 def test_any_text_is_covered_by_its_tokens(lang, docs, raw):
     corpus = Corpus.from_texts(docs, lang=lang, raw=raw)
     for row in corpus.tokens():

@@ -25,7 +25,7 @@ def _sub_word(token: Token, cut: str, key: str, earlier: Token | None) -> Token:
 def _listed(tokens: Tokens, texts: list[str]) -> list[list[Token]]:
     """By document."""
     assert tokens.spans is not None
-    kept = where(tokens.is_word | (tokens.first_char > ord(" ")))
+    kept = where(tokens.is_word | (tokens.first_char > ord(" ")) | (tokens.end - tokens.start > 1))  # not line breaks
     keys = np.array([*tokens.lexicon.keys, None], object)
     terms = keys.take(np.where(tokens.is_word, tokens.word, -1).take(kept))
     columns = (tokens.doc.take(kept), terms, *tokens.spans.take(kept, axis=1))

@@ -85,7 +85,7 @@ class Database:
             mode = "immutable=1" if is_frozen and not os.path.exists(f"{self.real_path}-wal") else "mode=rw"
             self._connection = sqlite3.connect(
                 f"{Path(self.real_path).as_uri()}?{mode}",
-                _WRITER_WAIT_SECONDS,
+                timeout=_WRITER_WAIT_SECONDS,
                 isolation_level=None,
                 check_same_thread=False,
                 uri=True,
