@@ -132,7 +132,12 @@ def japanese_mismatches(lines):
 
 def test_japanese_matches_fugashis_nodes():
     headlines = Corpus("corpora/ja")
-    lines = [*TEXTS["ja"], *(headlines.document(own)["text"] for own in headlines.ids), " Kubernetesで 𠮷田が動かす "]
+    lines = [
+        *TEXTS["ja"],
+        *(headlines.document(own)["text"] for own in headlines.ids),
+        " Kubernetesで 𠮷田が動かす ",
+        "11世紀-12世紀",
+    ]
     assert japanese_mismatches(lines) == []
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import unidic_lite
 
 from pipeline.arrays import Ints, bounds_of, where
-from pipeline.text.chars import CharTable, Text, sections
+from pipeline.text.chars import DIGIT, CharTable, Text, sections
 
 # MeCab is quadratic in a run of one character class, and crashes on long input.
 _CALL_CHARS = 1024
@@ -65,7 +65,19 @@ def cut(text: Text) -> tuple[Ints, Ints, Ints]:
     widths = _widths(text.codes)
     visible = where(widths != _PASSED_OVER)
     char_of_byte, bounds = visible.astype(np.int32).repeat(widths.take(visible)), bounds_of(size)
-    return char_of_byte.take(bounds[:-1]), char_of_byte.take(bounds[1:] - 1) + 1, context_id
+    start, end = char_of_byte.take(bounds[:-1]), char_of_byte.take(bounds[1:] - 1) + 1
+    # The dictionary gives an unknown symbol a noun's context id, though its features say symbol.
+    noun, symbol = _unknown_symbol_ids()
+    suspect = where(context_id == noun)
+    context_id[suspect[text.classes.take(start.take(suspect)) < DIGIT]] = symbol
+    return start, end, context_id
+
+
+@cache
+def _unknown_symbol_ids() -> tuple[int, int]:
+    """The context id that an unknown symbol gets, and the one that it should get."""
+    right = next(number for number, own in enumerate(_context_ids()) if own.startswith("記号,一般"))
+    return int(_cutter().parse("-").split()[1]), -right
 
 
 def lemma(surface: str, context_id: int) -> str:

@@ -159,7 +159,7 @@ def spreadsheet(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Docume
     except calamine.PasswordError:
         raise Unreadable("it is encrypted") from None
     shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == calamine.SheetVisibleEnum.Visible]
-    sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
+    sheets = [sheet for name in shown if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height]
     # Beside a sheet that names the text column, one that does not is a cover or a legend.
     naming = [
         own for own in sheets if any(names_text(cells, intake) for _, cells in islice(_sheet_rows(own), _HEAD_ROWS))
