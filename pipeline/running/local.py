@@ -71,6 +71,7 @@ class LocalRunner(Runner):
         if not self._is_large or self.workers == 1:
             yield from (_call(function, job) for job in jobs)
             return
+        # Abandoned jobs are not cancelled: Python 3.11's pool prints a traceback if it then loses a worker.
         running: deque[Future[Spilled]] = deque()
         try:
             pool = self._started_pool()
@@ -83,9 +84,6 @@ class LocalRunner(Runner):
         except BrokenExecutor:
             self._pool = None
             raise PipelineError("a worker process died, perhaps for lack of memory; try a smaller --jobs") from None
-        finally:
-            for future in running:
-                future.cancel()
 
     def warm_up(self, function: Callable[..., object], *job: Any) -> None:
         if self._is_large and self.workers > 1:
