@@ -15,7 +15,7 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.wordlists import WordLists
 from pipeline.arrays import bounds_of, owners, sizes_of
 from pipeline.options import Analysis
-from pipeline.text.chars import Text
+from pipeline.text.chars import Text, encodable
 from pipeline.text.cleaning import clean
 from pipeline.text.edits import Edit, Edits
 
@@ -95,8 +95,7 @@ class Analyser:
         return Cut(*gaps.back(cut.start, cut.end), cut.form)
 
     def _raw_tokens(self, texts: Sequence[str], spans: bool) -> Tokens:
-        # No library can take a lone surrogate.
-        texts = [text.encode(errors="replace").decode() for text in texts]
+        texts = [encodable(text) for text in texts]
         found = [list(self.adapter.raw(text)) for text in texts]
         owner = owners(np.array(list(map(len, found)), np.int64))
         start, end = (np.array([token[side] for each in found for token in each], np.int64) for side in (0, 1))

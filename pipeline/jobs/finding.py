@@ -21,6 +21,7 @@ from pipeline.rows import GroupRow, Hit, Neighbour, SearchRow, SimilarRow
 from pipeline.scoring.schemes import scheme_named
 from pipeline.session import Session
 from pipeline.shelf import Shelf, Stored
+from pipeline.text.chars import encodable
 
 _QUERIES_AT_ONCE = 20_000
 _DOCUMENTS_AT_ONCE = 5000
@@ -57,14 +58,10 @@ def _scored_ids(shelf: Shelf, found: Matches, rows: int) -> list[list[Any]]:
     return [items[own] for own in found.by_row(rows)]
 
 
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
-
-
 def search_many(session: Session, queries: list[str], top: int, scheme: str | None) -> list[SearchRow]:
     ranker, rows = searcher(session, scheme), list[SearchRow]()
     for start in range(0, len(queries), _QUERIES_AT_ONCE):
-        own = list(map(_encodable, queries[start : start + _QUERIES_AT_ONCE]))
+        own = list(map(encodable, queries[start : start + _QUERIES_AT_ONCE]))
         found = ranker.top(own, top, session.local.workers if len(own) > 50 else 1)
         rows += (
             {"query": query, "hits": hits}
@@ -74,7 +71,7 @@ def search_many(session: Session, queries: list[str], top: int, scheme: str | No
 
 
 def search_one(session: Session, typed: str, top: int, scheme: str | None) -> SearchRow:
-    typed = _encodable(typed)
+    typed = encodable(typed)
     ranker, query = searcher(session, scheme), parse_query(typed)
     if query.required or query.excluded:
         found = filtered_top(ranker, searcher(session, None), query, top)

@@ -19,6 +19,7 @@ from pipeline.scoring.schemes import scheme_named
 from pipeline.scoring.scores import Scoring
 from pipeline.scoring.sheets import frequencies_of, sheets_of
 from pipeline.session import Session
+from pipeline.text.chars import encodable
 
 NEW_TEXT_ID = "text"
 Rows = list[Any] | Callable[[Finish], Iterator[Any]]
@@ -94,7 +95,7 @@ def by_group(session: Session, asked: Asked, by: str | Iterable[object]) -> list
 def explain(session: Session, asked: Asked, terms: list[str]) -> Rows:
     if not terms:
         return _scored(session, asked, explaining.keyword_explanations, asked.top)
-    terms = [term.encode(errors="replace").decode() for term in terms]
+    terms = [encodable(term) for term in terms]
     collection, df = session.collection, Counter[explaining.Meaning]()
     jobs = ((ref, terms, session.analysis) for ref in collection.weighing(asked.scheme, asked.plain).sheets)
     for own in collection.runner.map(explaining.meaning_frequencies, jobs):

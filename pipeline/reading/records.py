@@ -12,6 +12,7 @@ from pipeline.reading.decoding import opened_as_text
 from pipeline.reading.documents import Document, Problem, Remark
 from pipeline.reading.grids import cell_text
 from pipeline.reading.limits import DOCUMENT_BYTES, JSON_DEPTH, Unreadable, check_expansion, too_large
+from pipeline.text.chars import encodable
 
 _HEAD_RECORDS = 100
 _TOO_DEEP = f"it nests JSON deeper than the limit of {JSON_DEPTH} levels"
@@ -19,10 +20,6 @@ _TOO_DEEP = f"it nests JSON deeper than the limit of {JSON_DEPTH} levels"
 _DECODER = json.JSONDecoder(strict=False)
 
 Record = tuple[int, dict[str, str] | Problem]
-
-
-def _safe(string: str) -> str:
-    return string if string.isascii() else string.encode(errors="replace").decode()
 
 
 def _cells(value: Any, name: str, depth: int) -> Iterator[tuple[str, str]]:
@@ -86,8 +83,8 @@ def record_documents(
             if cells.keys().isdisjoint(columns.text):
                 textless.append(row)
         _, text, _, own_id, others = columns.document(file, row, cells)
-        others = others and {_safe(name): _safe(cell) for name, cell in others.items()}
-        yield Document(file, text, row, own_id and _safe(own_id), others)
+        others = others and {encodable(name): encodable(cell) for name, cell in others.items()}
+        yield Document(file, text, row, own_id and encodable(own_id), others)
     if textless:
         yield Remark(
             file, f"{len(textless)} rows, from row {textless[0]}, lack '{columns.text[-1]}' and count as empty"

@@ -16,6 +16,7 @@ from pipeline.options import Intake
 from pipeline.reading.documents import Document, Problem, Skipped
 from pipeline.reading.formats import is_passed_over, kind_of, sniff
 from pipeline.reading.parts import Part
+from pipeline.text.chars import encodable
 
 STDIN = "-"
 SQLITE_MAGIC = b"SQLite format 3\0"
@@ -144,7 +145,7 @@ def text_source(texts: Iterable[Any] | Mapping[Any, Any], name: str | None) -> S
     # A pandas column has items too: its index gives the ids.
     pairs: Iterator[tuple[Any, Any]] = iter(texts.items()) if hasattr(texts, "items") else enumerate(texts)
     documents = [
-        Document("texts", _text_of(text, own_id), row, str(own_id).encode(errors="replace").decode())
+        Document("texts", _text_of(text, own_id), row, encodable(str(own_id)))
         for row, (own_id, text) in enumerate(pairs, 1)
     ]
     return Source(name or "texts", name and f"texts:{name}", documents=documents)

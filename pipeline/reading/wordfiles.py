@@ -11,6 +11,7 @@ from contextlib import nullcontext
 from pipeline.errors import PipelineError, cause
 from pipeline.reading.decoding import undecodable, whole_text
 from pipeline.reading.limits import Unreadable
+from pipeline.text.chars import encodable
 
 WordList = str | os.PathLike[str] | Iterable[str]
 SynonymList = str | os.PathLike[str] | Iterable[str | Iterable[str]]
@@ -29,7 +30,7 @@ def lines_in(path: str | os.PathLike[str], encoding: str | None = None) -> list[
 
 
 def _tidy(entries: Iterable[str]) -> tuple[str, ...]:
-    spaced = (" ".join(entry.encode(errors="replace").decode().split()) for entry in entries)
+    spaced = (" ".join(encodable(entry).split()) for entry in entries)
     return tuple(dict.fromkeys(filter(None, spaced)))
 
 

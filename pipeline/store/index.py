@@ -15,6 +15,7 @@ from pipeline.shelf import Background, Stored
 from pipeline.store.blocks import buckets_of, unpack_columns, unpack_text
 from pipeline.store.database import Database
 from pipeline.store.segments import Reader, segments_in
+from pipeline.text.chars import encodable
 
 _ROWS_AT_ONCE = 500
 
@@ -47,9 +48,7 @@ class Index:
         return [name for (name,) in self.database.by_slot("documents", "name", self._slots[list(docs)].tolist())]
 
     def find(self, name: str) -> int:
-        for (slot,) in self.database.rows(
-            "SELECT slot FROM documents WHERE name = ?", name.encode(errors="replace").decode()
-        ):
+        for (slot,) in self.database.rows("SELECT slot FROM documents WHERE name = ?", encodable(name)):
             return int(where(self._slots == slot)[0])
         raise unknown_id(name, self.names)
 

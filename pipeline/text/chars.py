@@ -20,6 +20,11 @@ _CLASSES = regex.compile(
 _CLASS_OF_GROUP = (MARK, SPACE, JOINER, DIGIT, LATIN, CYRILLIC, HAN, KANA, LETTER)
 
 
+def encodable(string: str) -> str:
+    """With `?` for each lone surrogate, which JSON and Python allow and no library takes."""
+    return string if string.isascii() else string.encode(errors="replace").decode()
+
+
 def codes_of(string: str) -> Ints:
     return np.frombuffer(string.encode("utf-32-le", "surrogatepass"), np.uint32)
 

@@ -14,6 +14,7 @@ from pipeline.results import Results
 from pipeline.rows import ExplainRow, GroupRow, KeywordsRow, Neighbour, SearchRow, Span
 from pipeline.session import Session
 from pipeline.shelf import Stored
+from pipeline.text.chars import encodable
 
 LONGEST_TEXT = 200_000  # characters that a page shows and analyses
 # Grouping compares every pair, so the overview takes only this much of a large corpus.
@@ -96,7 +97,7 @@ class Site:
         return self._view(name, self._shelf.documents([doc])[0], doc)
 
     def text(self, text: str) -> DocumentView:
-        text = text.encode(errors="replace").decode()
+        text = encodable(text)
         return self._view(keywords.NEW_TEXT_ID, Stored(text, self._session.language_of(text), {}), -1)
 
     def _view(self, name: str, whole: Stored, doc: int) -> DocumentView:
