@@ -1,6 +1,7 @@
 """Small NumPy steps that the stages share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +11,20 @@ Ints: TypeAlias = NDArray[Any]
 Floats: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[Any]
 Hashes: TypeAlias = NDArray[Any]
+Strings: TypeAlias = NDArray[Any]  # of objects, which are picked and joined like the numbers beside them
+
+
+def strings(values: Iterable[str]) -> Strings:
+    return np.fromiter(values, object)
+
+
+def mapped(function: Callable[..., Any], dtype: Any, *columns: NDArray[Any]) -> NDArray[Any]:
+    """A Python function's result for each row of the columns."""
+    return np.fromiter(map(function, *(column.tolist() for column in columns)), dtype, len(columns[0]))
+
+
+def picked(table: dict[Any, int], keys: Strings, default: int = 0) -> Ints:
+    return np.fromiter(map(table.get, keys.tolist(), repeat(default)), np.int64, len(keys))
 
 
 def bounds_of(sizes: Ints | list[int]) -> Ints:
@@ -35,6 +50,19 @@ def spread(starts: Ints, sizes: Ints) -> Ints:
     ranges: Ints = (starts - bounds[:-1]).repeat(sizes)
     ranges += np.arange(bounds[-1])
     return ranges
+
+
+def first_that_applies(rules: Sequence[tuple[Flags, Ints | int]], otherwise: Ints | int) -> Ints:
+    """For each element, the value of the first rule whose condition holds."""
+    result = np.asarray(otherwise)
+    for applies, value in reversed(rules):
+        result = np.where(applies, value, result)
+    return result
+
+
+def narrowed(values: Ints) -> Ints:
+    """Values from 0 up in the fewest bytes, for keeping. Arithmetic on them would overflow."""
+    return values.astype(np.min_scalar_type(values.max(initial=0)))
 
 
 def where(flags: Flags) -> Ints:
@@ -69,11 +97,13 @@ def numbered(values: Ints) -> tuple[Ints, Ints]:
 
 
 def examples_of(values: Ints) -> tuple[Ints, Ints]:
-    """A place of each distinct value, and each value's number among those."""
+    """The first place of each distinct value, in order, and each value's number among those."""
     kinds, kind = numbered(values)
-    example = np.empty(len(kinds), np.int64)
-    example[kind] = np.arange(len(kind))
-    return example, kind
+    first = np.full(len(kinds), len(kind))
+    np.minimum.at(first, kind, np.arange(len(kind)))
+    first = first.take(kind)
+    is_first = first == np.arange(len(kind))
+    return where(is_first), is_first.cumsum().take(first) - 1
 
 
 def locate(ordered: Ints, wanted: Ints) -> tuple[Ints, Flags]:

@@ -16,6 +16,7 @@ from pipeline.tokenizers.lists import word_list
 from samples import MIXED, TEXTS
 
 from pipeline import Corpus
+from pipeline.arrays import strings
 from pipeline.text.chars import Text
 from pipeline.text.cleaning import clean
 
@@ -146,4 +147,4 @@ def test_russian_senses_include_pymorphys_lemmas():
     words = [word for word in re.findall(r"\b[а-яё]+", " ".join(TEXTS["ru"])) if parser.word_is_known(word)]
     assert len(words) > 25
     for word in words:
-        assert parser.parse(word)[0].normal_form in [lemma for lemma, *_ in morphology.known_senses(word)], word
+        assert parser.parse(word)[0].normal_form in morphology.known_senses(strings([word])).lemma, word

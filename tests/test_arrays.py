@@ -7,13 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.analysis.contract import Reading, Role
-from pipeline.analysis.lexicon import Lexicon
+from pipeline.analysis.tables import Numbering
 from pipeline.arrays import best_per_row
 from pipeline.counting.counts import Counts, Frequencies, merge_counts, merge_frequencies
 from pipeline.hashes import Patterns, hash_numbers
 from pipeline.store.blocks import pack_counts, unpack_counts
-from pipeline.text.chars import Text
 
 seeds = st.integers(0, 2**32 - 1)
 short_lists = st.lists(st.integers(0, 2), max_size=20)
@@ -87,12 +85,13 @@ def test_blocks_round_trip(table):
     } == table
 
 
-@given(st.lists(st.text("abc", min_size=1, max_size=12), min_size=1, max_size=5))
-def test_forms_keep_their_ids_when_hashes_share_slots(texts):
+@given(st.lists(st.lists(st.integers(0, 40) | st.integers(0, 2**64 - 1), max_size=30), min_size=1, max_size=6))
+def test_hashes_are_numbered_as_by_a_dictionary_while_the_table_grows(arrivals):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pipeline.analysis.lexicon._RECENT_BITS", 2)
-        lexicon = Lexicon(lambda form: [Reading(form, Role.NOUN)])
-        for text in texts:
-            start = np.arange(len(text))
-            ids = lexicon.span_ids(Text(text), start, np.minimum(start + 2, len(text)))
-            assert [lexicon.forms[own] for own in ids] == [text[at : at + 2] for at in start]
+        patch.setattr("pipeline.analysis.tables._FIRST_BITS", 1)
+        numbering, expected = Numbering(), {}
+    for hashes in arrivals:
+        unseen = [own for own in dict.fromkeys(hashes) if own not in expected]
+        numbers, new = numbering.numbers(np.array(hashes, np.uint64))
+        assert numbers.tolist() == [expected.setdefault(own, len(expected)) for own in hashes]
+        assert new.tolist() == list(map(hashes.index, unseen))

@@ -5,14 +5,15 @@ The other adapters hand their Latin-script words, numbers and punctuation to `an
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
+import numpy as np
 import Stemmer
 
-from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Reading, Role, Traits
+from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Readings, Role, Traits
 from pipeline.analysis.lexicon import Lexicon
-from pipeline.arrays import Flags
-from pipeline.text.chars import Text
+from pipeline.arrays import Flags, mapped
+from pipeline.text.chars import Forms, Text
 
 from .lists import word_list
 from .spaced import ADDRESS, cut_at_spaces
@@ -34,6 +35,7 @@ _IRREGULAR_PLURALS = {
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _is_plural_acronym = re.compile("[A-Z]{2,}s").fullmatch
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
+_HAS_DIGIT = re.compile(r"\d").search
 _QUANTITY = re.compile(r"[\d.,-]+(?:st|nd|rd|th|s|am|pm|[kcm]?m|[km]?g|ml|h|min|-\w{1,3})|\d{4}-\w+").fullmatch
 _LONGEST_WORD = 100
 
@@ -64,22 +66,29 @@ def _key(word: str) -> str:
     return str(_stem(_IRREGULAR_PLURALS.get(word, word)))
 
 
-def analyse_foreign(form: str) -> Reading:
+def _reading(form: str) -> tuple[str, int, bool, bool]:
+    """The key, the role, and whether it is a plural or a possessive."""
     word = form.lower()
     if word.isalpha():
         stem = _key(word[:-1] if _is_plural_acronym(form) else word)
     elif not _HAS_LETTER(word) or _QUANTITY(form):
-        return Reading(word, Role.NUMBER if any(map(str.isdecimal, word)) else Role.MARK)
+        return word, Role.NUMBER if _HAS_DIGIT(word) else Role.MARK, False, False
     elif ADDRESS.search(word):
-        return Reading(word, Role.MARK)
+        return word, Role.MARK, False, False
     else:
         word = word.replace("’", "'")
         if word.endswith("'s") and word not in _STOP:
-            return analyse_foreign(form[:-2])._replace(oddness=1, grammar=0)
-        stem = "-".join(_key(part) if part.isalpha() else part for part in word.split("-"))
+            return *_reading(form[:-2])[:2], False, True
+        stem = "-".join([_key(part) if part.isalpha() else part for part in word.split("-")])
     role = _role(form, word) if len(word) <= _LONGEST_WORD else Role.OTHER
-    is_plural = int(form[-1] == "s" and stem != word and not word.endswith(_NOT_PLURAL_ENDINGS))
-    return Reading(word if role == Role.STOP else stem, role, 1.0, (), is_plural, 1.0, 0)
+    is_plural = form[-1] == "s" and stem != word and not word.endswith(_NOT_PLURAL_ENDINGS)
+    return word if role == Role.STOP else stem, role, is_plural, False
+
+
+def analyse_foreign(forms: Forms) -> Readings:
+    """One reading for each form. Its grammar is 1 for a plural."""
+    found = mapped(_reading, [("key", object), ("role", np.uint8), ("plural", bool), ("odd", bool)], forms.string)
+    return Readings(forms.number, found["key"], found["role"], found["plural"], oddness=found["odd"])
 
 
 class English(Adapter):
@@ -101,10 +110,7 @@ class English(Adapter):
     )
 
     def cut(self, text: Text, lexicon: Lexicon) -> Cut:
-        return cut_at_spaces(text, lexicon)
-
-    def analyse(self, form: str) -> Sequence[Reading]:
-        return (analyse_foreign(form),)
+        return cut_at_spaces(text, lexicon, lambda forms: [analyse_foreign(forms)])
 
     def joins(self, left: Traits, right: Traits) -> Flags:
         """A plural seldom modifies a noun, so what follows one is a verb, unless both are parts of a name."""

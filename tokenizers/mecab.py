@@ -8,8 +8,8 @@ import fugashi
 import numpy as np
 import unidic_lite
 
-from pipeline.arrays import Ints, bounds_of, where
-from pipeline.text.chars import DIGIT, CharTable, Text, sections
+from pipeline.arrays import Flags, Ints, Strings, bounds_of, mapped, where
+from pipeline.text.chars import DIGIT, CharTable, Forms, Text, sections
 
 # MeCab is quadratic in a run of one character class, and crashes on long input.
 _CALL_CHARS = 1024
@@ -80,10 +80,20 @@ def _unknown_symbol_ids() -> tuple[int, int]:
     return int(_cutter().parse("-").split()[1]), -right
 
 
-def lemma(surface: str, context_id: int) -> str:
-    """The lemma without its gloss: サーバ gives サーバー, not サーバー-server."""
-    # Looking it up is slow, and a Sino-Japanese word in kanji is its own lemma.
-    if _context_ids()[context_id].endswith("漢\n") and min(surface) >= "一":
-        return surface
+def _lemma(surface: str, context_id: int) -> str:
     found: str = _lemmatiser().parse(f"{surface}\t{part_of_speech(context_id)}\nEOS\n")
     return (found.partition("-")[0] or surface).lower()
+
+
+def lemmas(forms: Forms, context_id: Ints) -> Strings:
+    """The lemmas without their glosses: サーバ gives サーバー, not サーバー-server."""
+    # Looking one up is slow, and a Sino-Japanese word in kanji is its own lemma.
+    asked = where(~_is_sino_japanese().take(context_id) | forms.have(lambda codes: codes < ord("一")))
+    found = forms.string.copy()
+    found[asked] = mapped(_lemma, object, found[asked], context_id[asked])
+    return found
+
+
+@cache
+def _is_sino_japanese() -> Flags:
+    return np.array([features.endswith("漢\n") for features in _context_ids()])

@@ -1,22 +1,51 @@
 """Russian words' lemmas, grammar and inflection, from pymorphy3's dictionary.
 
 The dictionary files a word under slots: a paradigm and a place in it. `MorphAnalyzer.parse` expands
-them anew for every word; here all words with the same slots share that work, which is five times faster.
+them one word at a time; here the slots of many words are expanded together, in arrays, several times faster.
 """
 
 import re
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, lru_cache, partial
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
+import numpy as np
 import pymorphy3
 import pymorphy3_dicts_ru
 
+from pipeline import hashes
 from pipeline.analysis.contract import Role
+from pipeline.arrays import (
+    Floats,
+    Ints,
+    Strings,
+    bounds_of,
+    changes,
+    examples_of,
+    mapped,
+    numbered,
+    owners,
+    picked,
+    sizes_of,
+    spread,
+    strings,
+    where,
+)
 
 _MORPH = pymorphy3.MorphAnalyzer(pymorphy3_dicts_ru.get_path(), result_type=None)
 _DICTIONARY = _MORPH.dictionary
-_PARADIGMS, _ENDINGS, _PREFIXES = _DICTIONARY.paradigms, _DICTIONARY.suffixes, _DICTIONARY.paradigm_prefixes
+_ENDINGS, _PREFIXES = strings(_DICTIONARY.suffixes), strings(_DICTIONARY.paradigm_prefixes)
+_ENDING_SIZES, _PREFIX_SIZES = (mapped(len, np.int64, affixes) for affixes in (_ENDINGS, _PREFIXES))
 _WORDS, _TAGS, _YO = _DICTIONARY.words, _DICTIONARY.gramtab, _MORPH.char_substitutes
+_TAG_ODDS = _MORPH.prob_estimator.p_t_given_w
+# A paradigm is a row of endings, then of tags, then of prefixes, each as numbers. Here all slots are numbered.
+_FIRST_SLOT = bounds_of([len(row) // 3 for row in _DICTIONARY.paradigms])
+_PLACES = sizes_of(_FIRST_SLOT)
+_ENDING_OF_SLOT, _TAG_OF_SLOT, _PREFIX_OF_SLOT = (
+    np.frombuffer(b"".join(_DICTIONARY.paradigms), np.uint16).take(spread(3 * _FIRST_SLOT[:-1] + n * _PLACES, _PLACES))
+    for n in range(3)
+)
 
 # A word's grammar has a bit for each cell of case by gender or plural that it can fill.
 _CASES = {"nomn": 0, "voct": 0, "gent": 1, "gen2": 1, "datv": 2, "accs": 3, "acc2": 3, "ablt": 4, "loct": 5, "loc2": 5}
@@ -42,8 +71,33 @@ _is_parsable = re.compile(r"(?=.{1,40}$)[а-яё]+(?:-[а-яё]+){0,3}").fullmat
 
 Slot = tuple[int, int]
 Sense = tuple[str, int, int, float]  # the parses of a word that share a lemma: that, role, grammar and prior
-# How to get a lemma, as prefix + word[start:end] + ending, and the role that it has.
-_Rule = tuple[str, int, int | None, str, int]
+
+
+class Senses(NamedTuple):
+    """The senses of some words as columns, in order of the words."""
+
+    word: Ints
+    lemma: Strings
+    role: Ints
+    grammar: Ints
+    prior: Floats
+
+    @classmethod
+    def of_lists(cls, words: Ints, senses: list[list[Sense]]) -> "Senses":
+        rows = np.fromiter(chain.from_iterable(senses), "O,i8,i8,f8")
+        return cls(
+            words.repeat(np.fromiter(map(len, senses), np.int64)), rows["f0"], rows["f1"], rows["f2"], rows["f3"]
+        )
+
+    def only(self, kept: Ints) -> "Senses":
+        return Senses(*(column[kept] for column in self))
+
+    def lists(self, words: Ints) -> list[list[Sense]]:
+        """The senses of each of these words."""
+        first = self.word.searchsorted(words)
+        counts = self.word.searchsorted(words, "right") - first
+        rows = list(zip(*(column.tolist() for column in self.only(spread(first, counts))[1:]), strict=True))
+        return [rows[low:high] for low, high in pairwise(bounds_of(counts).tolist())]
 
 
 @cache
@@ -59,91 +113,135 @@ def _kind(tag_number: int) -> tuple[int, int]:
     return (Role.OTHER if "Apro" in grammemes else role), grammar
 
 
-def _tag_numbers(paradigm: int) -> Any:
-    """A paradigm is a row of endings, then of tags, then of prefixes, each as numbers."""
-    size = len(_PARADIGMS[paradigm]) // 3
-    return _PARADIGMS[paradigm][size : 2 * size]
+def _paradigm_of(slot: int) -> dict[int, int]:
+    """The slots of a slot's paradigm, with their tag numbers."""
+    paradigm = int(_FIRST_SLOT.searchsorted(slot, "right"))
+    first, end = _FIRST_SLOT[paradigm - 1 : paradigm + 1].tolist()
+    return dict(enumerate(_TAG_OF_SLOT[first:end].tolist(), first))
 
 
-def _closest(paradigm: int, place: int, wanted: int) -> int | None:
+def _closest(slot: int, wanted: int) -> int | None:
     """Of the forms in a wanted cell, the one that keeps the word's tense, voice and degree."""
-    tags = _tag_numbers(paradigm)
-    own = _TAGS[tags[place]].grammemes
-    fitting = [at for at, tag in enumerate(tags) if _kind(tag)[1] & wanted]
-    return min(
-        fitting, key=lambda at: (len(_TAGS[tags[at]].grammemes ^ own), at > place, abs(at - place)), default=None
-    )
-
-
-def _rule(paradigm: int, place: int, target: int, role: int) -> _Rule:
-    row = _PARADIGMS[paradigm]
-    prefixes = len(row) // 3 * 2
-    start, end = len(_PREFIXES[row[prefixes + place]]), -len(_ENDINGS[row[place]]) or None
-    return _PREFIXES[row[prefixes + target]], start, end, _ENDINGS[row[target]], role
+    tags = _paradigm_of(slot)
+    own = _TAGS[tags[slot]].grammemes
+    fitting = [at for at, tag in tags.items() if _kind(tag)[1] & wanted]
+    return min(fitting, key=lambda at: (len(_TAGS[tags[at]].grammemes ^ own), at > slot, abs(at - slot)), default=None)
 
 
 @cache
-def _lemma_rule(paradigm: int, place: int) -> tuple[_Rule, int, int]:
-    """A slot's rule, grammar and tag number."""
-    row = _PARADIGMS[paradigm]
-    tag = row[len(row) // 3 + place]
-    (role, grammar), grammemes, lemma = _kind(tag), _TAGS[tag].grammemes, None
+def _lemma_finder(tag: int) -> Callable[[int], int | None] | None:
+    """How to find the lemma's slot, for the tags whose lemma is not the first form of their paradigm."""
+    grammar, grammemes = _kind(tag)[1], _TAGS[tag].grammemes
     if grammar & PERSON and grammar & FEMININE:  # the dictionary files Смирнова under Смирнов,
-        lemma = _closest(paradigm, place, NOMINATIVE & FEMININE)
-    elif "Supr" in grammemes:  # крупнейший under крупный,
-        lemma = _closest(paradigm, place, NOMINATIVE & MASCULINE)
-    elif "ADJS" in grammemes and "Qual" not in grammemes:  # and должен under должный
-        lemma = next((at for at, own in enumerate(_tag_numbers(paradigm)) if "ADJS" in _TAGS[own].grammemes), None)
-    return _rule(paradigm, place, lemma or 0, role), grammar, tag
+        return partial(_closest, wanted=NOMINATIVE & FEMININE)
+    if "Supr" in grammemes:  # крупнейший under крупный,
+        return partial(_closest, wanted=NOMINATIVE & MASCULINE)
+    if "ADJS" in grammemes and "Qual" not in grammemes:  # and должен under должный
+        return lambda slot: next(at for at, own in _paradigm_of(slot).items() if "ADJS" in _TAGS[own].grammemes)
+    return None
 
 
 @cache
-def _rules(*slots: Slot) -> list[tuple[_Rule, int]]:
-    merged: dict[_Rule, int] = {}
-    for slot in slots:
-        rule, grammar, _ = _lemma_rule(*slot)
-        merged[rule] = merged.get(rule, 0) | grammar
-    return list(merged.items())
+def _other_lemma_slot(slot: int) -> int:
+    find = _lemma_finder(int(_TAG_OF_SLOT[slot]))
+    return (find and find(slot)) or -1
 
 
-def _merged(weighed_slots: list[tuple[str, Slot, float]]) -> list[Sense]:
-    merged: dict[tuple[str, int], Sense] = {}
-    for word, slot, weight in weighed_slots:
-        (prefix, start, end, ending, role), grammar, _ = _lemma_rule(*slot)
-        lemma = prefix + word[start:end] + ending
-        _, _, other_grammar, other_weight = merged.get((lemma, role), ("", 0, 0, 0.0))
-        merged[lemma, role] = (lemma, role, grammar | other_grammar, weight + other_weight)
-    return list(merged.values())
+def _rule(slot: Any, target: Any) -> tuple[Any, Any, Any, Any]:
+    """What to put before a word, how much to drop from its start and its end, and what to put after it.
+
+    It takes one slot, or an array of them.
+    """
+    dropped = _PREFIX_SIZES[_PREFIX_OF_SLOT[slot]], _ENDING_SIZES[_ENDING_OF_SLOT[slot]]
+    return _PREFIXES[_PREFIX_OF_SLOT[target]], *dropped, _ENDINGS[_ENDING_OF_SLOT[target]]
 
 
-def known_senses(word: str) -> list[Sense]:
-    """A lower-case word's senses in the dictionary."""
+def _applied(word: str, prefix: str, start: int, end: int, ending: str) -> str:
+    return f"{prefix}{word[start : -end or None]}{ending}"
+
+
+def _slots(found: Sequence[Collection[Slot]]) -> tuple[Ints, Ints, Ints]:
+    """By slot: the list that it is from, its number, and that of its paradigm's first."""
+    paradigm, place = np.fromiter(chain.from_iterable(chain.from_iterable(found)), np.int64).reshape(-1, 2).T
+    first = _FIRST_SLOT.take(paradigm)
+    return owners(np.fromiter(map(len, found), np.int64, len(found))), first + place, first
+
+
+def _senses(word: Ints, spelled: Strings, slot: Ints, first: Ints) -> tuple[Senses, Ints]:
+    """Merge the slots of each word by lemma and role. Also gives the sense of each slot."""
+    tags, tag = numbered(_TAG_OF_SLOT.take(slot))
+    role, grammar = mapped(_kind, (np.int64, 2), tags).T.take(tag, axis=1)
+    target, odd = first.copy(), where(mapped(_lemma_finder, bool, tags).take(tag))
+    target[odd] = np.maximum(first[odd], mapped(_other_lemma_slot, np.int64, slot[odd]))
+    rule = _rule(slot, target)
+    # Neighbouring slots mostly have one lemma, which is then made once.
+    differs = np.logical_or.reduce(list(map(changes, (word, spelled, target, role, *rule[1:3]))))
+    run = where(differs)
+    lemma = mapped(_applied, object, *(column.take(run) for column in (spelled, *rule)))
+    kept, sense = examples_of(
+        hashes.chain(hashes.hash_keys(lemma.tolist()), (word << 4 | role).take(run).view(np.uint64))
+    )
+    sense, merged = sense.take(differs.cumsum() - 1), np.zeros(len(kept), np.int64)
+    np.bitwise_or.at(merged, sense, grammar)
+    return Senses(word.take(run[kept]), lemma.take(kept), role.take(run[kept]), merged, np.ones(len(kept))), sense
+
+
+def known_senses(words: Strings) -> Senses:
+    """Lower-case words' senses in the dictionary."""
     # Trying ё for е doubles the cost, and a long word that is found as written has no such twin that matters.
-    exact = _WORDS.get(word) if len(word) > 7 or "е" not in word else None
-    found = [(word, exact)] if exact else _WORDS.similar_items(word, _YO)
-    if len(found) == 1 and len(rules := _rules(*found[0][1])) == 1:
-        (prefix, start, end, ending, role), grammar = rules[0]
-        return [(prefix + found[0][0][start:end] + ending, role, grammar, 1.0)]
-    slots = [(spelled, slot) for spelled, own in found for slot in own]
-    if slots and (seen := dict(_MORPH.prob_estimator.p_t_given_w.items(word + ":"))):
-        return _merged([(own, slot, seen.get(f"{word}:{_TAGS[_lemma_rule(*slot)[2]]}", 0) + 1) for own, slot in slots])
-    return [(*sense[:3], 1.0) for sense in _merged([(own, slot, 1) for own, slot in slots])]
+    found = [
+        [(word, exact)] if (len(word) > 7 or "е" not in word) and (exact := _WORDS.get(word)) else _similar(word)
+        for word in words.tolist()
+    ]
+    spellings = list(chain.from_iterable(found))
+    spelling, slot, first = _slots([slots for _, slots in spellings])
+    word = owners(np.fromiter(map(len, found), np.int64, len(found))).take(spelling).astype(np.int64)
+    senses, sense = _senses(word, strings([spelled for spelled, _ in spellings]).take(spelling), slot, first)
+
+    # For a word with several senses, the dictionary may say how often each tag was right.
+    is_open = np.bincount(senses.word, minlength=len(words)) > 1
+    odds = {key: value for own in words[is_open].tolist() for key, value in _TAG_ODDS.items(f"{own}:")}
+    asked = where(is_open.take(word))
+    keys = words.take(word[asked]) + mapped(_tag_suffix, object, _TAG_OF_SLOT.take(slot[asked]))
+    seen = picked(odds, keys)
+    weight = np.bincount(sense[asked], seen + 1, len(senses.word))
+    has_odds = np.bincount(word[asked], seen, len(words)).take(senses.word) > 0
+    return senses._replace(prior=np.where(has_odds, weight, 1.0))
+
+
+def _similar(word: str) -> Any:
+    return _WORDS.similar_items(word, _YO)
+
+
+@cache
+def _tag_suffix(tag: int) -> str:
+    return f":{_TAGS[tag]}"
+
+
+def _guessed_slots(word: str) -> dict[Slot, int]:
+    """The slots of dictionary words that end alike, with their counts."""
+    return _slots_of_ending(word[1:][-_LONGEST_TELLING_ENDING:])
 
 
 @lru_cache(50_000)
-def _guessed_slots(ending: str) -> list[tuple[Slot, int]]:
-    """The slots of dictionary words that end alike, with their counts."""
+def _slots_of_ending(ending: str) -> dict[Slot, int]:
+    slots: dict[Slot, int] = {}
     for start in range(len(ending)):
-        found = _DICTIONARY.prediction_suffixes_dawgs[0].similar_item_values(ending[start:], _YO)
-        slots = [((paradigm, place), count) for own in found for count, paradigm, place in own]
-        if slots := [pair for pair in slots if _TAGS[_lemma_rule(*pair[0])[2]].is_productive()]:
-            return slots
-    return []
+        for own in _DICTIONARY.prediction_suffixes_dawgs[0].similar_item_values(ending[start:], _YO):
+            for count, paradigm, place in own:
+                if _DICTIONARY.build_tag_info(paradigm, place).is_productive():
+                    slots[paradigm, place] = slots.get((paradigm, place), 0) + count
+        if slots:
+            break
+    return slots
 
 
-def guessed_senses(word: str) -> list[Sense]:
-    """A lower-case word's senses by analogy, when the dictionary lacks it."""
-    return _merged([(word, slot, count) for slot, count in _guessed_slots(word[1:][-_LONGEST_TELLING_ENDING:])])
+def guessed_senses(words: Strings) -> Senses:
+    """Lower-case words' senses by analogy, when the dictionary lacks them."""
+    found = list(map(_guessed_slots, words.tolist()))
+    word, slot, first = _slots(found)
+    senses, sense = _senses(word.astype(np.int64), words.take(word), slot, first)
+    return senses._replace(prior=np.bincount(sense, np.fromiter(chain.from_iterable(map(dict.values, found)), float)))
 
 
 @lru_cache(100_000)
@@ -153,21 +251,21 @@ def first_lemma(word: str) -> str:
 
 
 @cache
-def _inflection_rule(paradigm: int, place: int, role: int, now: int, wanted: int) -> _Rule | None:
-    own_role, grammar = _kind(_tag_numbers(paradigm)[place])
+def _inflection_rule(paradigm: int, place: int, role: int, now: int, wanted: int) -> tuple[Any, ...] | None:
+    slot = int(_FIRST_SLOT[paradigm]) + place
+    own_role, grammar = _kind(int(_TAG_OF_SLOT[slot]))
     if min(own_role, Role.NOUN) != min(role, Role.NOUN) or not grammar & now:
         return None
-    return None if (target := _closest(paradigm, place, wanted)) is None else _rule(paradigm, place, target, role)
+    return None if (target := _closest(slot, wanted)) is None else _rule(slot, target)
 
 
 def inflected(word: str, role: int, now: int, wanted: int) -> str:
     """A lower-case noun or adjective that fills one of the cells `now`, put into the cell `wanted`."""
-    slots = [(spelled, slot) for spelled, own in _WORDS.similar_items(word, _YO) for slot in own]
+    slots = [(spelled, slot) for spelled, own in _similar(word) for slot in own]
     head, hyphen, tail = word.rpartition("-")
     if not slots and hyphen:
         return f"{head}-{inflected(tail, role, now, wanted)}"
-    for spelled, slot in slots or [(word, slot) for slot, _ in _guessed_slots(word[1:][-_LONGEST_TELLING_ENDING:])]:
+    for spelled, slot in slots or [(word, slot) for slot in _guessed_slots(word)]:
         if rule := _inflection_rule(*slot, role, now, wanted):
-            prefix, start, end, ending, _ = rule
-            return f"{prefix}{spelled[start:end]}{ending}"
+            return _applied(spelled, *rule)
     return word

@@ -1,20 +1,20 @@
 """Russian: words between spaces, keyed by their pymorphy3 lemmas."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
-from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, ReadingFields, Role, Traits
+from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Readings, Role, Traits
 from pipeline.analysis.lexicon import Lexicon
-from pipeline.arrays import Flags, Floats, Ints
-from pipeline.text.chars import Text
+from pipeline.arrays import Flags, Floats, Ints, Strings, changes, first_that_applies, mapped, owners, picked
+from pipeline.text.chars import Forms, Text, one_of
 
 from . import morphology as m
 from .en import analyse_foreign
 from .lists import word_list
-from .ru_spelling import nominative
-from .ru_words import CAPITAL, LATIN, PREPOSITION, SHOUTED, STOP, cyrillic, senses_of
+from .ru_spelling import nominatives
+from .ru_words import CAPITAL, LATIN, PREPOSITION, SHOUTED, STOP, cyrillic, key_of, senses_of
 from .spaced import cut_at_spaces
 
 _ROLE_OF_LEMMA = {
@@ -23,7 +23,8 @@ _ROLE_OF_LEMMA = {
     **dict.fromkeys(STOP, Role.STOP),
 }
 _INNER_MARK = LATIN << 1  # punctuation after which a capital still suggests a name
-_LATIN_COMPOUND = re.compile(r"([A-Za-z0-9-]+-)([а-яё]{4,})").fullmatch
+_is_inner_mark = one_of(",«(")
+_is_latin_compound = re.compile(r"[A-Za-z0-9-]+-[а-яё]{4,}").fullmatch
 
 
 def _has(grammar: Ints, bits: int) -> Flags:
@@ -31,23 +32,53 @@ def _has(grammar: Ints, bits: int) -> Flags:
     return flags
 
 
-def _readings(form: str) -> list[ReadingFields]:
-    is_capital = form[0] < "а"
-    shape = (CAPITAL | SHOUTED if len(form) > 1 and form.isupper() else CAPITAL) if is_capital else 0
-    readings: list[ReadingFields] = []
-    for lemma, role, grammar, prior in senses_of(form):
-        key = lemma.replace("ё", "е")
-        if role != Role.NAME and role != Role.STOP:
-            # A participle with a capital is most likely part of a name: Соединённые Штаты.
-            role = _ROLE_OF_LEMMA.get(key, Role.MODIFIER if is_capital and role == Role.ACTION else role)
-        elif grammar & (m.PERSON | m.PLACE) == m.GIVEN_NAME:
-            role = Role.PREFIX
-        # A form that is surely singular is the best to spell from, then one that is surely plural.
-        oddness = 0 if not grammar & m.PLURAL else 2 if grammar & (m.SINGULAR | m.ADJECTIVE) else 1
-        readings.append((key, role, 1.0, (), grammar | shape, prior, oddness))
-        if shape == CAPITAL and role == Role.MODIFIER:  # in mid-sentence it opens a name: Единая Россия
-            readings.append((key, Role.PREFIX, 1.0, (), grammar | shape, prior / 2, oddness))
-    return readings
+def _readings(number: Ints, forms: Strings) -> Readings:
+    word, lemma, role, grammar, prior = senses_of(forms)
+    written = Forms.of_strings(forms)
+    is_shouted = mapped(str.isupper, bool, forms) & (written.size > 1)
+    shape = np.where(written.first < ord("а"), CAPITAL + SHOUTED * is_shouted, 0).take(word)
+    key = mapped(key_of, object, lemma)
+    listed, is_settled = picked(_ROLE_OF_LEMMA, key), (role == Role.NAME) | (role == Role.STOP)
+    rules = (
+        (is_settled & (grammar & (m.PERSON | m.PLACE) == m.GIVEN_NAME), Role.PREFIX),
+        (~is_settled & (listed > 0), listed),
+        # A participle with a capital is most likely part of a name: Соединённые Штаты.
+        ((shape > 0) & (role == Role.ACTION), Role.MODIFIER),
+    )
+    role = first_that_applies(rules, role)
+    # A form that is surely singular is the best to spell from, then one that is surely plural.
+    oddness = _has(grammar, m.PLURAL) * (1 + _has(grammar, m.SINGULAR | m.ADJECTIVE))
+    # In mid-sentence an adjective with a capital opens a name, Единая Россия, which is a second reading.
+    sense = owners(1 + ((shape == CAPITAL) & (role == Role.MODIFIER)))
+    is_first = changes(sense)
+    role, prior = np.where(is_first, role[sense], Role.PREFIX), prior[sense] / (2 - is_first)
+    return Readings(
+        number[word[sense]], key[sense], role, (grammar | shape)[sense], prior=prior, oddness=oddness[sense]
+    )
+
+
+def _compounds(forms: Forms) -> Readings:
+    """Words such as IT-компания, whose Latin part stays as it is."""
+    head, _, tail = np.array([form.rpartition("-") for form in forms.string], object).T
+    readings = _readings(np.arange(len(tail)), tail)
+    key = mapped(str.lower, object, head).take(readings.form) + "-" + readings.key
+    return readings._replace(form=forms.number.take(readings.form), key=key)
+
+
+def _foreign(forms: Forms) -> Readings:
+    readings = analyse_foreign(forms)
+    is_inner_mark = _is_inner_mark(forms.first) & (forms.size == 1)
+    return readings._replace(
+        grammar=np.where(np.greater(readings.role, Role.OTHER), LATIN, _INNER_MARK * is_inner_mark)
+    )
+
+
+def _analyse(forms: Forms) -> list[Readings]:
+    words = mapped(cyrillic, object, forms.string)
+    is_russian = words.astype(bool)
+    others = forms.only(~is_russian)
+    found = [_readings(forms.number[is_russian], words[is_russian])] if is_russian.any() else []
+    return found + others.split(mapped(_is_latin_compound, bool, others.string), _compounds, _foreign)
 
 
 class Russian(Adapter):
@@ -74,18 +105,10 @@ class Russian(Adapter):
         nested=1,
         one_off=0.75,
     )
-    respell = staticmethod(nominative)
+    respell = staticmethod(nominatives)
 
     def cut(self, text: Text, lexicon: Lexicon) -> Cut:
-        return cut_at_spaces(text, lexicon)
-
-    def analyse(self, form: str) -> Sequence[ReadingFields]:
-        if word := cyrillic(form):
-            return _readings(word)
-        if compound := _LATIN_COMPOUND(form):
-            return [(compound[1].lower() + own[0], *own[1:]) for own in _readings(compound[2])]
-        reading = analyse_foreign(form)
-        return (reading._replace(grammar=LATIN if reading.role > Role.OTHER else _INNER_MARK * (form in ",«(")),)
+        return cut_at_spaces(text, lexicon, _analyse)
 
     def fit(self, before: Traits, reading: Traits, after: Traits) -> Floats:
         own, left, right = reading.grammar, before.grammar, after.grammar

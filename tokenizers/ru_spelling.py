@@ -1,13 +1,15 @@
 """A Russian keyword in the nominative, with its adjectives agreeing and its names in capitals."""
 
 import re
-from functools import lru_cache
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from pipeline.analysis.contract import Role
+from pipeline.analysis.contract import Role, Written
+from pipeline.hashes import hash_key
 
 from . import morphology as m
-from .ru_words import cyrillic, key_of, senses_of
+from .morphology import Sense
+from .ru_words import by_word, cyrillic, key_of, senses_of
 
 _USUALLY_PLURAL = frozenset("деньга санкция отход войско стих финанс инвестиция боеприпас выброс осадок запас".split())
 _has_shouted_word = re.compile("[А-ЯЁ]{6}").search
@@ -20,10 +22,9 @@ class _Word(NamedTuple):
     grammar: int
 
 
-def _word(written: str, keys: tuple[str, ...], wanted: int) -> _Word:
-    senses = senses_of(written)
+def _word(written: str, senses: list[Sense], keys: tuple[int, ...], wanted: int) -> _Word:
     if len(senses) > 1:
-        senses = [sense for sense in senses if key_of(sense[0]) in keys] or senses
+        senses = [sense for sense in senses if hash_key(key_of(sense[0])) in keys] or senses
         senses = [sense for sense in senses if sense[2] & wanted] or senses
     return _Word(written, *senses[0][:3])
 
@@ -71,12 +72,11 @@ def _agreeing(words: list[_Word]) -> list[str]:
     return forms
 
 
-@lru_cache(50_000)
-def nominative(written: str, keys: tuple[str, ...], opens_sentence: bool) -> str:
-    pieces = [cyrillic(piece) or "" for piece in written.split()]
-    if not all(pieces):
-        return written
-    words = [_word(piece, keys, m.NOUN if at == len(pieces) else m.CELLS) for at, piece in enumerate(pieces, 1)]
+def _nominative(keyword: Written, pieces: list[str], senses: dict[str, list[Sense]]) -> str:
+    written, keys, opens_sentence = keyword
+    words = [
+        _word(own, senses[own], keys, m.NOUN if at == len(pieces) else m.CELLS) for at, own in enumerate(pieces, 1)
+    ]
     first = words[0]
     is_phrase = len(words) > 1 or (not first.grammar & m.SINGULAR and key_of(first.lemma) in _USUALLY_PLURAL)
     forms = _agreeing(words) if is_phrase else [first.lemma]
@@ -92,3 +92,11 @@ def nominative(written: str, keys: tuple[str, ...], opens_sentence: bool) -> str
             for form, word in zip(forms, words, strict=True)
         ]
     )
+
+
+def nominatives(keywords: Sequence[Written]) -> list[str]:
+    pieces = {keyword: [cyrillic(piece) or "" for piece in keyword[0].split()] for keyword in keywords}
+    russian = {keyword: own for keyword, own in pieces.items() if own and all(own)}
+    senses = by_word(senses_of, list({piece: None for own in russian.values() for piece in own}))
+    spelled = {keyword: _nominative(keyword, own, senses) for keyword, own in russian.items()}
+    return [spelled.get(keyword, keyword[0]) for keyword in keywords]

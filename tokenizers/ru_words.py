@@ -1,12 +1,16 @@
 """What a written Russian word can be, given its capitals, which pymorphy3 ignores."""
 
 import re
+from collections.abc import Callable
+
+import numpy as np
 
 from pipeline.analysis.contract import Role
+from pipeline.arrays import Strings, mapped, strings, where
 
 from . import morphology as m
 from .lists import word_list
-from .morphology import Sense
+from .morphology import Sense, Senses
 
 CAPITAL, SHOUTED, PREPOSITION, LATIN = (1 << bit for bit in range(31, 35))
 STOP = word_list("ru")
@@ -85,28 +89,45 @@ def _unknown_name(word: str) -> list[Sense]:
     ]
 
 
-def _compound(head: str, tail: str) -> list[Sense]:
+def _compound(head: str, firsts: list[Sense], lasts: list[Sense]) -> list[Sense]:
     """The first part stays as it is (интернет-магазина), unless both decline (страны-участницы)."""
-    firsts = [sense for sense in m.known_senses(head) if sense[1] == Role.NOUN]
+    firsts = [sense for sense in firsts if sense[1] == Role.NOUN]
     if any(key_of(lemma) == key_of(head) for lemma, *_ in firsts):
         firsts = []
     return [
         (f"{next((first[0] for first in firsts if first[2] & grammar & m.CELLS), head)}-{lemma}", role, grammar, prior)
-        for lemma, role, grammar, prior in m.known_senses(tail)
+        for lemma, role, grammar, prior in lasts
     ]
 
 
-def _unknown(word: str, is_capital: bool) -> list[Sense]:
-    head, hyphen, tail = word.rpartition("-")
-    if hyphen and len(tail) > 2 and (senses := _compound(head, tail)):
-        return senses
+def _looks_like_name(word: str) -> bool:
     is_declined_surname = word[:-2].endswith(_SURNAME_SUFFIXES) and word.endswith(("ой", "ым"))
-    if is_capital and (is_declined_surname or not word[2:].endswith(_NATIVE_ENDINGS) or word[4:] == "ом"):
-        return _unknown_name(word)
-    senses = m.guessed_senses(word) if len(word) > 3 else []
+    return is_declined_surname or not word[2:].endswith(_NATIVE_ENDINGS) or word[4:] == "ом"
+
+
+def _by_analogy(word: str, senses: list[Sense]) -> list[Sense]:
     # Nouns can be guessed for anything, but few end as adjectives do.
     adjectives = [sense for sense in senses if sense[2] & m.ADJECTIVE] if word.endswith(_ADJECTIVE_ENDINGS) else []
     return adjectives or senses or [(word, Role.NOUN, _INDECLINABLE, 1.0)]
+
+
+def by_word(look_up: Callable[[Strings], Senses], words: list[str]) -> dict[str, list[Sense]]:
+    return dict(zip(words, look_up(strings(words)).lists(np.arange(len(words))), strict=True)) if words else {}
+
+
+def _unknown(words: list[str], capitals: list[bool]) -> list[list[Sense]]:
+    """The senses of words that the dictionary lacks: as compounds, as names, or else by analogy."""
+    split = [word.rpartition("-") for word in words]
+    known = by_word(m.known_senses, [piece for head, hyphen, tail in split if hyphen for piece in (head, tail)])
+    found = [
+        (_compound(head, known[head], known[tail]) if hyphen and len(tail) > 2 else [])
+        or (_unknown_name(word) if is_capital and _looks_like_name(word) else [])
+        for word, is_capital, (head, hyphen, tail) in zip(words, capitals, split, strict=True)
+    ]
+    guessed = by_word(
+        m.guessed_senses, [w for w, senses in zip(words, found, strict=True) if not senses and len(w) > 3]
+    )
+    return [senses or _by_analogy(word, guessed.get(word, [])) for word, senses in zip(words, found, strict=True)]
 
 
 def _with_acronym(senses: list[Sense], word: str, is_shouted: bool) -> list[Sense]:
@@ -150,18 +171,45 @@ def _weighed(senses: list[Sense], word: str, is_capital: bool) -> list[Sense]:
     return [(lemma, role, grammar, prior / total) for lemma, role, grammar, prior in weighed if prior > 0.001 * total]
 
 
-def senses_of(form: str) -> list[Sense]:
-    """The senses of a form in Cyrillic letters."""
-    word = form.lower()
-    if word in STOP or len(word) == 1:
-        stop = (word, Role.STOP, _GOVERNED.get(word, 0), 0.3)
-        return [(word, Role.NAME, _INDECLINABLE, 0.7), stop] if form in _ACRONYMS_LIKE_STOP_WORDS else [stop]
+def _by_shape(form: str, word: str, senses: list[Sense]) -> list[Sense]:
+    """What a word's length and capitals make of its senses in the dictionary."""
+    is_capital = form[0] != word[0]
     if len(word) > _LONGEST_WORD:
         return [(word, Role.OTHER, 0, 1.0)]
-    senses, is_capital = m.known_senses(word), form[0] != word[0]
     if len(word) <= 6 and (form.isupper() or (len(word) == 2 and not is_capital)):
-        senses = _with_acronym(senses, word, is_capital)
-    elif is_capital and senses and len(word) > 3:
-        senses = _with_namesake(senses, word)
-    senses = senses or _unknown(word, is_capital)
-    return senses if len(senses) == 1 else _weighed(senses, word, is_capital)
+        return _with_acronym(senses, word, is_capital)
+    return _with_namesake(senses, word) if is_capital and senses and len(word) > 3 else senses
+
+
+def _as_stop_word(form: str, word: str) -> list[Sense]:
+    stop = (word, Role.STOP, _GOVERNED.get(word, 0), 0.3)
+    return [(word, Role.NAME, _INDECLINABLE, 0.7), stop] if form in _ACRONYMS_LIKE_STOP_WORDS else [stop]
+
+
+def senses_of(forms: Strings) -> Senses:
+    """The senses of forms in Cyrillic letters."""
+    words = mapped(str.lower, object, forms)
+    known, size = m.known_senses(words), mapped(len, np.int64, words)
+    is_stop = mapped(STOP.__contains__, bool, words) | (size == 1)
+    # Most words are in small letters and have one sense, which no rule below would change.
+    is_plain = ~is_stop & (forms == words) & (size > 2) & (np.bincount(known.word, minlength=len(words)) == 1)
+    stops, rest = where(is_stop), where(~is_stop & ~is_plain)
+    own_forms, own_words = forms[rest].tolist(), words[rest].tolist()
+    capitals = [form[0] != word[0] for form, word in zip(own_forms, own_words, strict=True)]
+    found = list(map(_by_shape, own_forms, own_words, known.lists(rest)))
+    lacking = [at for at, senses in enumerate(found) if not senses]
+    for at, senses in zip(
+        lacking, _unknown([own_words[at] for at in lacking], [capitals[at] for at in lacking]), strict=True
+    ):
+        found[at] = senses
+    found = [
+        senses if len(senses) == 1 else _weighed(senses, word, is_capital)
+        for senses, word, is_capital in zip(found, own_words, capitals, strict=True)
+    ]
+    pieces = (
+        known.only(is_plain.take(known.word)),
+        Senses.of_lists(stops, list(map(_as_stop_word, forms[stops], words[stops]))),
+        Senses.of_lists(rest, found),
+    )
+    joined = Senses(*map(np.concatenate, zip(*pieces, strict=True)))
+    return joined.only(joined.word.argsort(kind="stable"))

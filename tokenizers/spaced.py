@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from pipeline.analysis.contract import Cut
+from pipeline.analysis.contract import Analyse, Cut
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.arrays import Flags, Ints, where
 from pipeline.text.chars import CYRILLIC, DIGIT, JOINER, LATIN, LETTER, SPACE, Text
@@ -54,7 +54,7 @@ def word_mask(text: Text) -> Flags:
     return mask
 
 
-def cut_at_spaces(text: Text, lexicon: Lexicon) -> Cut:
+def cut_at_spaces(text: Text, lexicon: Lexicon, analyse: Analyse) -> Cut:
     """Each word is a token, and so is each other character but a space."""
     in_word = word_mask(text)
     continues = np.zeros(len(in_word), bool)
@@ -63,4 +63,4 @@ def cut_at_spaces(text: Text, lexicon: Lexicon) -> Cut:
     start = where(is_token & ~continues)
     is_token[:-1] &= ~continues[1:]
     end = where(is_token) + 1
-    return Cut(start, end, lexicon.span_ids(text, start, end))
+    return Cut(start, end, lexicon.span_ids(text, start, end, analyse))

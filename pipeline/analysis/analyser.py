@@ -7,13 +7,14 @@ from importlib import import_module
 
 import numpy as np
 
-from pipeline.analysis.contract import Adapter, Cut, Reading, Role
+from pipeline.analysis.contract import Adapter, Cut, Readings, Role
 from pipeline.analysis.entries import Entry, entries_of
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.analysis.resolving import resolve
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.wordlists import WordLists
-from pipeline.arrays import bounds_of, owners, sizes_of
+from pipeline.arrays import Strings, bounds_of, owners, sizes_of, strings
+from pipeline.hashes import hash_keys
 from pipeline.options import Analysis
 from pipeline.text.chars import Text, encodable
 from pipeline.text.cleaning import clean
@@ -40,8 +41,8 @@ def analyser_for(lang: str, options: Analysis) -> "Analyser":
         return _analyser(lang, options)
 
 
-def _raw_readings(key: str) -> Sequence[Reading]:
-    return (Reading(key, Role.NOUN if key else Role.STOP),)
+def _raw_readings(keys: Strings) -> list[Readings]:
+    return [Readings(np.arange(len(keys)), keys, np.where(keys == "", Role.STOP, Role.NOUN))]
 
 
 class Analyser:
@@ -50,25 +51,22 @@ class Analyser:
     def __init__(self, lang: str, options: Analysis) -> None:
         self.adapter = adapter_for(lang)
         self.raw = options.raw
-        self._lexicon = self._new_lexicon()
+        self._lexicon = Lexicon()
         self._lists: WordLists | None = None
         if options.terms or options.stopwords or options.synonyms:
             self._lists = WordLists(options, self.adapter, self.tokenize)
-        self.shown = self._lists.shown if self._lists else {}  # key -> the user's own spelling
-
-    def _new_lexicon(self) -> Lexicon:
-        return Lexicon(_raw_readings if self.raw else self.adapter.analyse)
+        self.shown = self._lists.shown if self._lists else {}  # a word's hash -> the user's own spelling
 
     def tokenize(self, texts: Sequence[str], spans: bool = False) -> Tokens:
         """The texts' tokens. With `spans`, also where each stands in its original text."""
         with TURN:
-            if len(self._lexicon.forms) > _MOST_FORMS:
-                self._lexicon = self._new_lexicon()
+            if self._lexicon.form_hash.size > _MOST_FORMS:
+                self._lexicon = Lexicon()
             step = self._raw_tokens if self.raw else self._tokens
             try:
                 return step(texts, spans)
             except BaseException:
-                self._lexicon = self._new_lexicon()  # Ctrl-C in a notebook may leave it half extended
+                self._lexicon = Lexicon()  # Ctrl-C in a notebook may leave it half extended
                 raise
 
     def entries(self, texts: Sequence[str]) -> list[Entry]:
@@ -99,7 +97,8 @@ class Analyser:
         found = [list(self.adapter.raw(text)) for text in texts]
         owner = owners(np.array(list(map(len, found)), np.int64))
         start, end = (np.array([token[side] for each in found for token in each], np.int64) for side in (0, 1))
-        form = self._lexicon.form_ids([key for each in found for _, _, key in each])
+        keys = [key for each in found for _, _, key in each]
+        form = self._lexicon.form_ids(hash_keys(keys), lambda at: _raw_readings(strings(keys).take(at)))
         shift, text = bounds_of(list(map(len, texts)))[owner], Text("".join(texts))
         cut = Cut(start + shift, end + shift, form)
         tokens = Tokens.of_readings(self._lexicon, (text, text), cut, owner, self._lexicon.first_reading[form])

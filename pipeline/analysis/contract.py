@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from pipeline.arrays import Flags, Floats, Ints
-from pipeline.text.chars import Text
+from pipeline.arrays import Flags, Floats, Ints, Strings, strings
+from pipeline.text.chars import Forms, Text
 
 if TYPE_CHECKING:
     from pipeline.analysis.lexicon import Lexicon
@@ -35,20 +35,27 @@ class Role:
     TERM = 12  # an entry of the user's lists, kept whole
 
 
-class Reading(NamedTuple):
-    """One way to understand a form."""
+class Readings(NamedTuple):
+    """The ways to understand some forms. A column has an element for each reading, or is one value for all.
 
-    key: str
-    role: int
-    rarity: float = 1.0  # above 1 for a word that is rare in the language at large
-    parts: tuple[str, ...] = ()  # keys of the sub-words that are counted with it
-    grammar: int = 0  # up to 63 bits for the adapter's own `joins` and `fit`
-    prior: float = 1.0  # how likely it is among the form's readings
-    oddness: int = 0  # 1 or 2 for a form to avoid when spelling a keyword, such as a plural
+    A form has at least one reading. Its readings stand together, the likeliest first.
+    """
+
+    form: Ints  # its place among the forms that were given
+    key: Strings
+    role: Ints | int
+    grammar: Ints | int = 0  # up to 63 bits for the adapter's own `joins` and `fit`
+    rarity: Floats | float = 1.0  # above 1 for a word that is rare in the language at large
+    prior: Floats | float = 1.0  # how likely it is among the form's readings
+    oddness: Ints | int = 0  # 1 or 2 for a form to avoid when spelling a keyword, such as a plural
+    part_count: Ints | int = 0  # how many sub-words are counted with it
+    parts: Strings = strings(())  # their keys, one reading after another
 
 
-# A plain tuple of the same fields, which is five times cheaper to make.
-ReadingFields = tuple[str, int, float, tuple[str, ...], int, float, int]
+# An adapter's analysis of distinct forms, in as many pieces as suits it.
+Analyse = Callable[[Forms], Sequence[Readings]]
+# A keyword as written, its words' hashes, and whether it opens a sentence.
+Written = tuple[str, tuple[int, ...], bool]
 
 
 class Cut(NamedTuple):
@@ -93,9 +100,8 @@ class Adapter(ABC):
 
     style: ClassVar[KeywordStyle]
 
-    # Gives the form to show, from a keyword as written, its keys, and whether it opens a sentence.
-    # None shows keywords as written.
-    respell: Callable[[str, tuple[str, ...], bool], str] | None = None
+    # Gives the forms to show. None shows keywords as written.
+    respell: Callable[[Sequence[Written]], list[str]] | None = None
 
     def fold(self, text: Text) -> Text:
         """The text to cut and match in, of the same length as the text to show."""
@@ -103,11 +109,10 @@ class Adapter(ABC):
 
     @abstractmethod
     def cut(self, text: Text, lexicon: Lexicon) -> Cut:
-        """Split folded text. Every character but a space must be in exactly one token."""
+        """Split folded text, and give the lexicon the readings of the forms that are new to it.
 
-    @abstractmethod
-    def analyse(self, form: str) -> Sequence[ReadingFields]:
-        """A distinct form's readings, at least one, the likeliest first."""
+        Every character but a space must be in exactly one token.
+        """
 
     @abstractmethod
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:

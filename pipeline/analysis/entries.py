@@ -34,8 +34,9 @@ def entries_of(tokens: Tokens, count: int) -> list[Entry]:
     """One entry for each of the tokenized texts."""
     entries = [Entry([]) for _ in range(count)]
     options: list[list[str]] = [[] for _ in tokens.doc]
-    for token, word in zip(*(c.tolist() for c in tokens.possible_words(np.arange(len(options)))), strict=True):
-        if (key := tokens.lexicon.keys[word]) not in options[token]:
+    owner, word = tokens.possible_words(np.arange(len(options)))
+    for token, key in zip(owner.tolist(), tokens.lexicon.key[word].tolist(), strict=True):
+        if key not in options[token]:
             options[token].append(key)
     for doc, keys, shown in zip(
         tokens.doc.tolist(), options, tokens.text.slices(tokens.start, tokens.end), strict=True

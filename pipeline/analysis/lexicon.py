@@ -1,68 +1,23 @@
 """The distinct forms that a process has met, each analysed once and kept as array columns."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain, count, islice
-from typing import Any
 
 import numpy as np
 
-from pipeline.analysis.contract import ReadingFields, Traits
-from pipeline.arrays import Hashes, Ints, bounds_of, examples_of, spread, where
-from pipeline.hashes import hash_keys, hash_spans, slots_of
-from pipeline.text.chars import Text
-
-_RECENT_BITS = 19
-_FORMS_AT_ONCE = 1000  # their readings stay in the processor's cache until they become columns
-
-
-class Column:
-    """An array that grows at its end. Rows past the last one added are unset."""
-
-    def __init__(self, dtype: Any) -> None:
-        self.values = np.empty(256, dtype)
-        self.size = 0
-
-    def extend(self, values: Any) -> None:
-        end = self.size + len(values)
-        if end > len(self.values):
-            self.values = np.resize(self.values, 2 * end)
-        self.values[self.size : end] = values
-        self.size = end
-
-    def __getitem__(self, rows: Ints) -> Ints:
-        return self.values.take(rows)
-
-
-class Numbering:
-    """Strings numbered in order of arrival."""
-
-    def __init__(self) -> None:
-        self.strings: list[str] = []
-        self._ids: defaultdict[str, int] = defaultdict(count().__next__)
-
-    def ids(self, strings: Sequence[str]) -> Ints:
-        return np.fromiter(map(self._ids.__getitem__, strings), np.int32, len(strings))
-
-    def take_new(self) -> list[str]:
-        """The strings that arrived since the last call."""
-        new = list(islice(reversed(self._ids), len(self._ids) - len(self.strings)))[::-1]
-        self.strings += new
-        return new
+from pipeline.analysis.contract import Analyse, Readings, Traits
+from pipeline.analysis.tables import Column, Numbering
+from pipeline.arrays import Hashes, Ints, Strings, changes, run_bounds, sizes_of, spread
+from pipeline.hashes import hash_keys, hash_spans
+from pipeline.text.chars import Forms, Text
 
 
 class Lexicon:
     """Forms have readings, and a reading has a word: the id of its key."""
 
-    def __init__(self, analyse: Callable[[str], Sequence[ReadingFields]]) -> None:
-        self._analyse = analyse
-        self._forms, self._keys = Numbering(), Numbering()
-        self.forms, self.keys = self._forms.strings, self._keys.strings
-        self._recent_hash, self._recent_form = (
-            np.zeros(1 << _RECENT_BITS, np.uint64),
-            np.zeros(1 << _RECENT_BITS, np.int32),
-        )
+    def __init__(self) -> None:
+        self._forms, self._words = Numbering(), Numbering()
         # By form.
+        self.form_hash = self._forms.hashes
         self.first_reading, self.reading_count = Column(np.int32), Column(np.int32)
         # By reading.
         self.word, self.first_part, self.part_count = (Column(np.int32) for _ in range(3))
@@ -71,41 +26,23 @@ class Lexicon:
         self.grammar = Column(np.int64)
         # By part, and by word.
         self.part_word = Column(np.int32)
-        self.hash = Column(np.uint64)
+        self.hash, self.key = self._words.hashes, Column(object)
 
-    def form_ids(self, forms: Sequence[str]) -> Ints:
-        ids = self._forms.ids(forms)
-        new = self._forms.take_new()
-        for start in range(0, len(new), _FORMS_AT_ONCE):
-            self._learn(new[start : start + _FORMS_AT_ONCE])
+    def form_ids(self, hashes: Hashes, analyse_at: Callable[[Ints], Sequence[Readings]]) -> Ints:
+        """The ids of forms that are given as hashes. `analyse_at` is told a place of each new one."""
+        ids, new = self._forms.numbers(hashes)
+        if len(new):
+            self._learn(analyse_at(new), len(new))
         return ids
 
-    def hashed_form_ids(self, hashes: Hashes, forms_at: Callable[[Ints], list[str]]) -> Ints:
-        """The ids of forms that are given as hashes, which is several times faster than as strings.
-
-        Each slot of a table remembers the last hash that fell into it. `forms_at` spells out the rest.
-        """
-        slot = slots_of(hashes, _RECENT_BITS)
-        ids = self._recent_form.take(slot)
-        missed = where(self._recent_hash.take(slot) != hashes)
-        if len(missed):
-            example, kind = examples_of(hashes.take(missed))
-            example = missed.take(example)
-            found = self.form_ids(forms_at(example))
-            ids[missed] = found.take(kind)
-            self._recent_hash[slot.take(example)] = hashes.take(example)
-            # Of several hashes with one slot, the id must be that of the hash that stayed.
-            stayed = self._recent_hash.take(slot.take(example)) == hashes.take(example)
-            self._recent_form[slot.take(example[stayed])] = found[stayed]
-        return ids
-
-    def span_ids(self, text: Text, start: Ints, end: Ints) -> Ints:
+    def span_ids(self, text: Text, start: Ints, end: Ints, analyse: Analyse) -> Ints:
         """The ids of the forms that are these spans of a text."""
-        return self.hashed_form_ids(hash_spans(text.codes, start, end), lambda at: text.slices(start[at], end[at]))
+        hashes = hash_spans(text.codes, start, end)
+        return self.form_ids(hashes, lambda at: analyse(Forms.of_spans(text, start.take(at), end.take(at))))
 
-    def word_ids(self, keys: Sequence[str]) -> Ints:
-        ids = self._keys.ids(keys)
-        self.hash.extend(hash_keys(self._keys.take_new()))
+    def word_ids(self, keys: Strings) -> Ints:
+        ids, new = self._words.numbers(hash_keys(keys.tolist()))
+        self.key.extend(keys.take(new), len(new))
         return ids
 
     def traits(self, readings: Ints) -> Traits:
@@ -116,19 +53,18 @@ class Lexicon:
         counts = self.reading_count[forms]
         return spread(self.first_reading[forms], counts), counts
 
-    def _learn(self, forms: list[str]) -> None:
-        readings = list(map(self._analyse, forms))
-        counts = list(map(len, readings))
-        self.first_reading.extend(bounds_of(counts)[:-1] + self.word.size)
-        self.reading_count.extend(counts)
-        keys, roles, rarities, parts, grammars, priors, oddnesses = zip(*chain.from_iterable(readings), strict=True)
-        self.word.extend(self.word_ids(keys))
-        self.role.extend(np.frombuffer(bytes(roles), np.uint8))
-        self.rarity.extend(rarities)
-        self.grammar.extend(grammars)
-        self.prior.extend(priors)
-        self.oddness.extend(oddnesses)
-        counts = list(map(len, parts))
-        self.first_part.extend(bounds_of(counts)[:-1] + self.part_word.size)
-        self.part_count.extend(counts)
-        self.part_word.extend(self.word_ids(list(chain.from_iterable(parts))))
+    def _learn(self, pieces: Sequence[Readings], forms: int) -> None:
+        first_reading, reading_count = np.zeros((2, forms), np.int32)
+        for readings in pieces:
+            if size := len(readings.form):
+                bounds = run_bounds(changes(readings.form))
+                form = readings.form.take(bounds[:-1])
+                first_reading[form], reading_count[form] = bounds[:-1] + self.word.size, sizes_of(bounds)
+                words = self.word_ids(np.concatenate((readings.key, readings.parts)))
+                self.word.extend(words[:size], size)
+                for name in ("role", "grammar", "rarity", "prior", "oddness", "part_count"):
+                    getattr(self, name).extend(getattr(readings, name), size)
+                self.first_part.extend(self.part_word.size + np.cumsum(readings.part_count) - readings.part_count, size)
+                self.part_word.extend(words[size:], len(readings.parts))
+        self.first_reading.extend(first_reading, forms)
+        self.reading_count.extend(reading_count, forms)

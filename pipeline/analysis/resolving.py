@@ -37,7 +37,7 @@ def _sightings(lexicon: Lexicon, form: Ints, doc: Ints, asked_doc: Ints, asked_w
     seen = distinct(doc.astype(np.int64) << 32 | form)
     reading, counts = lexicon.readings_of(seen & 0xFFFFFFFF)
     word = lexicon.word[reading]
-    is_asked = np.zeros(len(lexicon.keys), bool)
+    is_asked = np.zeros(lexicon.key.size, bool)
     is_asked[asked_word] = True
     kept = where(is_asked.take(word))
     pairs, place = numbered((seen >> 32 << 32).repeat(counts).take(kept) | word.take(kept))

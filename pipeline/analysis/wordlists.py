@@ -8,8 +8,8 @@ import numpy as np
 from pipeline.analysis.contract import Adapter, Role
 from pipeline.analysis.entries import entries_of
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Ints, distinct, spread, where
-from pipeline.hashes import Patterns, hash_numbers
+from pipeline.arrays import Ints, distinct, spread, strings, where
+from pipeline.hashes import Patterns, hash_keys, hash_numbers
 from pipeline.options import Analysis
 from pipeline.text.chars import HAN, CharTable, Text, has_unspaced
 
@@ -29,10 +29,12 @@ class WordLists:
         entries = dict(zip(typed, entries_of(tokens, len(typed)), strict=True))
         key_of = {text: " ".join(entry.keys) for text, entry in entries.items()}
         if respell := adapter.respell:
-            self.shown = {key_of[term]: respell(term, entries[term].keys, False) for term in options.terms}
+            written = [(term, tuple(entries[term].variants()[0].tolist()), False) for term in options.terms]
+            shown = dict(zip(map(key_of.__getitem__, options.terms), respell(written), strict=True))
         else:  # a term that the user gave capitals, such as Bank of America, is shown so
-            self.shown = {key_of[t]: t for t in options.terms if not (t.islower() or t.isupper() or has_unspaced(t))}
-        self.shown |= {key_of[group[0]]: group[0] for group in options.synonyms}
+            shown = {key_of[t]: t for t in options.terms if not (t.islower() or t.isupper() or has_unspaced(t))}
+        shown |= {key_of[group[0]]: group[0] for group in options.synonyms}
+        self.shown = dict(zip(hash_keys(list(shown)).tolist(), shown.values(), strict=True))
         term_keys = {key_of[term] for term in options.terms}
 
         # Of rules for the same words the first wins. A role of 0 leaves a single word the one it has.
@@ -45,7 +47,7 @@ class WordLists:
         rules += [(text, key_of[text], Role.TERM) for text in options.terms]
         variants = [(words, key, role) for text, key, role in rules for words in entries[text].variants()]
         self._patterns = Patterns([words for words, _, _ in variants])
-        self._keys = [key for _, key, _ in variants]
+        self._keys = strings(key for _, key, _ in variants)
         self._roles = np.array([role for _, _, role in variants], np.uint8)
 
         # A segmenter may cut across the edge of a compound that it does not know.
@@ -68,7 +70,7 @@ class WordLists:
         keeps_role = (listed == 0) & (size == 1) & tokens.is_word[first]
         role, word, end = tokens.role.copy(), tokens.word.copy(), tokens.end.copy()
         role[first] = np.where(keeps_role, role[first], np.where(listed == 0, Role.TERM, listed))
-        word[first] = tokens.lexicon.word_ids([self._keys[number] for number in rule.tolist()])
+        word[first] = tokens.lexicon.word_ids(self._keys.take(rule))
         end[first] = end[first + size - 1]
 
         inside = spread(first[size > 1], size[size > 1])
@@ -83,7 +85,7 @@ class WordLists:
         # A sub-word obeys the lists too.
         part, part_size, rule = self._patterns.find(tokens.lexicon.hash[part_word])
         part, rule = part[part_size == 1], rule[part_size == 1]
-        part_word[part] = tokens.lexicon.word_ids([self._keys[number] for number in rule.tolist()])
+        part_word[part] = tokens.lexicon.word_ids(self._keys.take(rule))
         part_stays[part[self._roles[rule] == Role.STOP]] = False
         part_stays &= part_word != word[part_token]
         same = {name: getattr(tokens, name)[kept] for name in ("start", "doc", "form", "reading", "first_char")}

@@ -37,7 +37,7 @@ def _prefix_grams(tokens: Tokens) -> Grams:
     token = token.compress(classes_of(tokens.first_char.take(token)) < HAN)
     token, word = tokens.possible_words(token)
     words, word_number = numbered(word)
-    hashes, sizes = hash_pieces([_prefixes(tokens.lexicon.keys[each]) for each in words.tolist()], word_number)
+    hashes, sizes = hash_pieces(list(map(_prefixes, tokens.lexicon.key[words])), word_number)
     token = token.repeat(sizes)
     return Grams(hashes & ~_DOC_BITS, tokens.start.take(token), tokens.end.take(token))
 

@@ -40,7 +40,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, tokens: Tokens) -> "Vocabulary":
-        is_used = np.zeros(len(tokens.lexicon.keys), bool)
+        is_used = np.zeros(tokens.lexicon.key.size, bool)
         is_used[tokens.word] = is_used[tokens.part_word] = True
         words = where(is_used)
         words = words.take(tokens.lexicon.hash[words].argsort())

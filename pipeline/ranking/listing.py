@@ -26,8 +26,8 @@ def _listed(tokens: Tokens, texts: list[str]) -> list[list[Token]]:
     """By document."""
     assert tokens.spans is not None
     kept = where(tokens.is_word | (tokens.first_char > ord(" ")) | (tokens.end - tokens.start > 1))  # not line breaks
-    keys = np.array([*tokens.lexicon.keys, None], object)
-    terms = keys.take(np.where(tokens.is_word, tokens.word, -1).take(kept))
+    terms = tokens.lexicon.key[tokens.word.take(kept)]
+    terms[~tokens.is_word.take(kept)] = None
     columns = (tokens.doc.take(kept), terms, *tokens.spans.take(kept, axis=1))
     rows: list[Token] = [
         {"text": texts[doc][start:end], "term": term, "start": start, "end": end}
@@ -35,7 +35,7 @@ def _listed(tokens: Tokens, texts: list[str]) -> list[list[Token]]:
     ]
     whole, parts, previous = kept.searchsorted(tokens.part_token), list[Token](), -1
     cuts = tokens.folded.slices(tokens.start[tokens.part_token], tokens.end[tokens.part_token])
-    for at, cut, key in zip(whole.tolist(), cuts, keys.take(tokens.part_word).tolist(), strict=True):
+    for at, cut, key in zip(whole.tolist(), cuts, tokens.lexicon.key[tokens.part_word].tolist(), strict=True):
         parts.append(_sub_word(rows[at], cut.lower(), key, parts[-1] if at == previous else None))
         previous = at
     token = np.concatenate((tokens.part_token, kept))

@@ -66,7 +66,7 @@ def phrase_spans(share: Share, phrase: str) -> Spans:
     every = np.arange(len(tokens.word))
     token, word = tokens.possible_words(every) if len(variants[0]) == 1 else (every, tokens.word)
     words, number = numbered(word)
-    hashes, counts = hash_pieces([_pieces(tokens.lexicon.keys[own]) for own in words.tolist()], number)
+    hashes, counts = hash_pieces(list(map(_pieces, tokens.lexicon.key[words])), number)
     token = token.repeat(counts)
     first, size, _ = Patterns(variants).find(hashes)
     start, end = tokens.start[token[first]], tokens.end[token[first + size - 1]]

@@ -32,7 +32,7 @@ def _words_and_keys(batch: Batch, analysis: Analysis) -> tuple[Tally, dict[int, 
 
     def noting_keys(share: Share) -> Share:
         lexicon, words = share.tokens.lexicon, Vocabulary.of(share.tokens)
-        keys.update(zip(words.hashes.tolist(), map(lexicon.keys.__getitem__, words.words.tolist()), strict=True))
+        keys.update(zip(words.hashes.tolist(), lexicon.key[words.words].tolist(), strict=True))
         return share
 
     return tally_of(map(noting_keys, shares(batch.texts, batch.langs, analysis)), batch.langs, [Layer.WORDS]), keys

@@ -3,32 +3,30 @@
 from itertools import pairwise
 
 from pipeline.analysis.analyser import analyser_for
-from pipeline.arrays import Ints, bounds_of, spread
+from pipeline.arrays import Ints, bounds_of, spread, where
 from pipeline.options import Analysis
 from pipeline.scoring.sheets import Sheet
+from pipeline.text.chars import Text
+
+
+def _as_written(sheet: Sheet, token: Ints, size: Ints) -> list[str]:
+    start = sheet.start.take(token)
+    chars = sheet.end.take(token + size - 1) - start
+    bounds = bounds_of(chars)
+    written = Text.from_codes(sheet.codes.take(spread(start, chars))).slices(bounds[:-1], bounds[1:])
+    return [own if own.isalnum() else " ".join(own.split()).removesuffix("'s").removesuffix("’s") for own in written]
 
 
 def spell(sheet: Sheet, pairs: Ints, analysis: Analysis) -> list[str]:
     token, size = sheet.sightings.shown.take(pairs), sheet.sightings.size.take(pairs).clip(1)
     if analysis.raw:
-        return [sheet.keys[word] for word in sheet.word.take(token).tolist()]
-    text = sheet.text
-    spans = zip(sheet.start.take(token).tolist(), sheet.end.take(token + size - 1).tolist(), strict=True)
-    written = [text[start:end] for start, end in spans]
-    for at, term in enumerate(written):
-        if not term.isalnum():
-            written[at] = " ".join(term.split()).removesuffix("'s").removesuffix("’s")
-    if not sheet.keys:
-        return written
-    analyser = analyser_for(sheet.lang, analysis)
-    keys, respell = (
-        list(map(sheet.keys.__getitem__, sheet.word.take(spread(token, size)).tolist())),
-        analyser.adapter.respell,
-    )
-    runs = pairwise(bounds_of(size).tolist())
-    for at, ((low, high), opens) in enumerate(zip(runs, sheet.opens_sentence.take(token).tolist(), strict=True)):
-        if high - low == 1 and keys[low] in analyser.shown:
-            written[at] = analyser.shown[keys[low]]
-        elif respell:
-            written[at] = respell(written[at], tuple(keys[low:high]), opens)
+        return list(sheet.keys.take(sheet.word.take(token)))
+    analyser, written = analyser_for(sheet.lang, analysis), _as_written(sheet, token, size)
+    if respell := analyser.adapter.respell:
+        hashes = tuple(sheet.hashes.take(sheet.word.take(spread(token, size))).tolist())
+        words = [hashes[low:high] for low, high in pairwise(bounds_of(size).tolist())]
+        written = respell(list(zip(written, words, sheet.opens_sentence.take(token).tolist(), strict=True)))
+    if analyser.shown:
+        for at in where(size == 1).tolist():
+            written[at] = analyser.shown.get(int(sheet.hashes[sheet.word[token[at]]]), written[at])
     return written

@@ -8,7 +8,7 @@ import numpy as np
 
 from pipeline.analysis.languages import Share, shares
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Flags, Hashes, Ints, bounds_of, distinct, numbered, where
+from pipeline.arrays import Flags, Hashes, Ints, Strings, bounds_of, distinct, narrowed, numbered, strings, where
 from pipeline.counting.counts import Counts, Frequencies, merge_frequencies
 from pipeline.counting.occurrences import Vocabulary, count_words
 from pipeline.counting.phrases import count_phrases, links
@@ -27,15 +27,15 @@ class Sheet:
     counts: Counts  # the words' rows, then the phrases'
     word_pairs: int  # how many pairs are words
     sightings: Sightings
-    text: str
+    codes: Ints  # of the text, in as few bytes as they need
     doc_bounds: Ints  # of each document's tokens
     title_end: Ints  # by document, the token that ends its title; its first token if it has none
     start: Ints  # by token, and so are the next three
     end: Ints
     word: Ints
     opens_sentence: Flags
-    hashes: Hashes  # by word, and so are the keys, which are kept only if spelling needs them
-    keys: list[str]
+    hashes: Hashes  # by word, and so are the keys, which are kept only for raw tokens
+    keys: Strings
 
     @property
     def length(self) -> Ints:
@@ -67,14 +67,13 @@ def sheet_of(share: Share) -> Sheet:
         np.concatenate([getattr(c, name) for c in layers]) for name in ("terms", "df", "doc", "count")
     )
     doc_bounds = tokens.doc_bounds(len(share.docs))
-    needs_keys = analyser.raw or analyser.shown or analyser.adapter.respell
     return Sheet(
         share.lang,
         share.docs,
         Counts(terms, bounds_of(df), doc, count),
         len(words.counts.doc),
         sightings,
-        tokens.text.string,
+        narrowed(tokens.text.codes),
         doc_bounds,
         _title_ends(tokens, doc_bounds),
         tokens.start,
@@ -82,7 +81,7 @@ def sheet_of(share: Share) -> Sheet:
         vocabulary.number_of_word.take(tokens.word),
         tracks.opens_sentence,
         vocabulary.hashes,
-        list(map(tokens.lexicon.keys.__getitem__, vocabulary.words.tolist())) if needs_keys else [],
+        tokens.lexicon.key[vocabulary.words if analyser.raw else vocabulary.words[:0]],
     )
 
 
@@ -115,7 +114,7 @@ def _joined(sections: list[Sheet]) -> Sheet:
     if len(sections) == 1:
         return sections[0]
     *shifts, tokens = bounds_of([len(own.word) for own in sections]).tolist()
-    chars = bounds_of([len(own.text) for own in sections]).tolist()[:-1]
+    chars = bounds_of([len(own.codes) for own in sections]).tolist()[:-1]
     words = _joined_pairs(sections, shifts, lambda own: slice(own.word_pairs))
     phrases = _joined_pairs(sections, shifts, lambda own: slice(own.word_pairs, None))
     terms, count = np.concatenate((words[0], phrases[0])), np.concatenate((words[1], phrases[1]))
@@ -126,14 +125,14 @@ def _joined(sections: list[Sheet]) -> Sheet:
         counts=Counts(terms, np.arange(len(terms) + 1), np.zeros(len(terms), np.int32), count),
         word_pairs=len(words[0]),
         sightings=Sightings(*map(np.concatenate, zip(words[2], phrases[2], strict=True))),
-        text="".join(own.text for own in sections),
+        codes=np.concatenate([own.codes for own in sections]),
         doc_bounds=np.array((0, tokens)),
         start=np.concatenate([own.start + by for own, by in zip(sections, chars, strict=True)]),
         end=np.concatenate([own.end + by for own, by in zip(sections, chars, strict=True)]),
         word=np.concatenate([hashes.searchsorted(own.hashes).astype(np.int32).take(own.word) for own in sections]),
         opens_sentence=np.concatenate([own.opens_sentence for own in sections]),
         hashes=hashes,
-        keys=[keys[word] for word in sorted(keys)],
+        keys=strings(keys[word] for word in sorted(keys)),
     )
 
 

@@ -1,13 +1,15 @@
 """Text as arrays of code points and of character classes."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import regex
 
-from pipeline.arrays import Ints, distinct
+from pipeline.arrays import Flags, Ints, Strings, bounds_of, distinct, mapped, spread, strings
+
+T = TypeVar("T")
 
 # In this order, so that "a digit or letter of a spaced script" and the like are range tests.
 SPACE, MARK, JOINER, DIGIT, LATIN, CYRILLIC, LETTER, HAN, KANA = range(1, 10)
@@ -89,6 +91,61 @@ class Text:
     def slices(self, starts: Ints, ends: Ints) -> list[str]:
         string = self.string
         return [string[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
+class Forms(NamedTuple):
+    """Some distinct spans of a text, none of them empty, with what can be said of them all at once."""
+
+    number: Ints
+    string: Strings
+    text: Text
+    start: Ints
+    end: Ints
+
+    @classmethod
+    def of_spans(cls, text: Text, start: Ints, end: Ints) -> "Forms":
+        return cls(np.arange(len(start)), strings(text.slices(start, end)), text, start, end)
+
+    @classmethod
+    def of_strings(cls, forms: Strings) -> "Forms":
+        bounds = bounds_of(mapped(len, np.int64, forms))
+        return cls(np.arange(len(forms)), forms, Text("".join(forms.tolist())), bounds[:-1], bounds[1:])
+
+    def only(self, kept: Ints) -> "Forms":
+        return Forms(self.number[kept], self.string[kept], self.text, self.start[kept], self.end[kept])
+
+    def split(self, flags: Flags, if_set: Callable[["Forms"], T], if_not: Callable[["Forms"], T]) -> list[T]:
+        """Handle the flagged forms one way and the rest another, where there are any."""
+        return [handle(self.only(own)) for handle, own in ((if_set, flags), (if_not, ~flags)) if own.any()]
+
+    @property
+    def size(self) -> Ints:
+        sizes: Ints = self.end - self.start
+        return sizes
+
+    @property
+    def first(self) -> Ints:
+        return self.text.codes.take(self.start)
+
+    @property
+    def last(self) -> Ints:
+        return self.text.codes.take(self.end - 1)
+
+    def have(self, test: Callable[[Ints], Flags]) -> Flags:
+        """Whether any of each one's code points passes a test."""
+        passes = test(self.text.codes.take(spread(self.start, self.size)))
+        return np.logical_or.reduceat(passes, bounds_of(self.size)[:-1])
+
+    def have_unspaced(self) -> Flags:
+        return self.have(lambda codes: classes_of(codes) >= HAN)
+
+
+def one_of(chars: Iterable[str]) -> Callable[[Ints], Flags]:
+    """A test of code points."""
+    codes = codes_of("".join(chars))
+    table = np.zeros(int(codes.max()) + 2, bool)
+    table[codes] = True
+    return partial(table.take, mode="clip")
 
 
 def sections(string: str, limit: int) -> Iterator[tuple[int, str]]:

@@ -6,7 +6,7 @@ from statistics import median_high
 import numpy as np
 
 from pipeline.arrays import Ints, where
-from pipeline.text.chars import HAN, Text, class_of, codes_of
+from pipeline.text.chars import HAN, Text, class_of, one_of
 from pipeline.text.edits import Edit
 
 _SENTENCE_ENDS = ".!?。…:;"
@@ -23,8 +23,7 @@ _LAST_PIECES = frozenset("based known term time scale driven oriented либо �
 _BROKEN_WORD = re.compile(r"\b[^\W\d]+-$")
 _WORD = re.compile(r"\w*")
 _WIDE = re.compile("[\u3000-\u9fff]+")
-_ENDS_SENTENCE = np.zeros(0x3003, bool)
-_ENDS_SENTENCE[codes_of(_SENTENCE_ENDS)] = True
+_is_sentence_end = one_of(_SENTENCE_ENDS)
 
 
 def unwrapping_edits(text: Text, bounds: Ints) -> list[Edit]:
@@ -33,9 +32,8 @@ def unwrapping_edits(text: Text, bounds: Ints) -> list[Edit]:
     if len(breaks) < len(bounds) + 1:
         return []
     sizes = np.diff(breaks, prepend=-1) - 1
-    last = text.codes[breaks - 1]
     is_open = (sizes >= _NARROWEST // 2) & (sizes <= _WIDEST)
-    is_open &= (last >= len(_ENDS_SENTENCE)) | ~_ENDS_SENTENCE.take(last, mode="clip")
+    is_open &= ~_is_sentence_end(text.codes[breaks - 1])
     owner = bounds.searchsorted(breaks, "right") - 1
     # A quick test, looser than `_wrap_width`, spares most texts the loop over their lines.
     open_lines, longest_open = np.bincount(owner, is_open), np.zeros(len(bounds), np.int64)
