@@ -86,10 +86,27 @@ def distinct(values: Ints) -> Ints:
     return ordered.compress(changes(ordered))
 
 
+def ordered_by(values: Ints) -> tuple[Ints, Ints]:
+    """The stable order of values from 0 up, and the values in that order.
+
+    A plain sort of each value's high bits with its place is three times faster than `argsort`.
+    """
+    place_bits = len(values).bit_length()
+    lost_bits = max(0, int(values.max(initial=0)).bit_length() + place_bits - 63)
+    order = (values >> lost_bits).astype(np.int64) << place_bits
+    order |= np.arange(len(values))
+    order.sort()
+    order &= (1 << place_bits) - 1
+    ordered = values.take(order)
+    if lost_bits and (ordered[1:] < ordered[:-1]).any():
+        order = order.take(ordered.argsort(kind="stable"))
+        ordered = values.take(order)
+    return order, ordered
+
+
 def numbered(values: Ints) -> tuple[Ints, Ints]:
     """The distinct values in order, and each value's place among them."""
-    order = values.argsort()
-    ordered = values.take(order)
+    order, ordered = ordered_by(values)
     is_first = changes(ordered)
     place = np.empty(len(values), np.int32)
     place[order] = is_first.cumsum(dtype=np.int32) - 1
@@ -98,12 +115,13 @@ def numbered(values: Ints) -> tuple[Ints, Ints]:
 
 def examples_of(values: Ints) -> tuple[Ints, Ints]:
     """The first place of each distinct value, in order, and each value's number among those."""
-    kinds, kind = numbered(values)
-    first = np.full(len(kinds), len(kind))
-    np.minimum.at(first, kind, np.arange(len(kind)))
-    first = first.take(kind)
-    is_first = first == np.arange(len(kind))
-    return where(is_first), is_first.cumsum().take(first) - 1
+    order, ordered = ordered_by(values)
+    bounds = run_bounds(changes(ordered))
+    first, is_first = order.take(bounds[:-1]), np.zeros(len(values), bool)
+    is_first[first] = True
+    kind = np.empty(len(values), np.int64)
+    kind[order] = (is_first.cumsum().take(first) - 1).repeat(sizes_of(bounds))
+    return where(is_first), kind
 
 
 def locate(ordered: Ints, wanted: Ints) -> tuple[Ints, Flags]:

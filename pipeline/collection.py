@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pipeline.analysis.languages import identify, load_adapters
 from pipeline.arrays import Hashes, bounds_of
-from pipeline.counting.counts import Frequencies, merge_frequencies
+from pipeline.counting.frequencies import Frequencies, joined_frequencies, merge_frequencies
 from pipeline.counting.tally import Layer, Tally, merge_tallies, tally_texts
 from pipeline.errors import NothingToRead, UsageError
 from pipeline.options import Analysis
@@ -23,6 +23,7 @@ from pipeline.shelf import Background, Shelf, Stored
 
 _FOLDER_COLUMN = "folder"
 _FEW_TERMS = 2000
+_MOST_RANGES = 8
 
 
 class Weighing(NamedTuple):
@@ -35,7 +36,7 @@ class Weighing(NamedTuple):
 
 class _Counted(NamedTuple):
     sheets: list[Ref]
-    frequencies: Ref
+    frequencies: list[Ref]  # of consecutive ranges of terms
     words: int
 
 
@@ -45,10 +46,10 @@ def _identify(analysis: Analysis, batch: Batch, listing: Listing) -> None:
     listing.unsupported = found.unsupported
 
 
-def _make_sheets(batch: Batch, analysis: Analysis) -> Iterator[tuple[Any, int]]:
+def _make_sheets(batch: Batch, analysis: Analysis, ranges: int) -> Iterator[tuple[Any, int]]:
     sheets = sheets_of(batch.texts, batch.langs, analysis)
-    yield sheets, sum(int(sheet.length.sum()) for sheet in sheets)
-    yield frequencies_of(sheets), 0
+    yield sheets, sum(sheet.words for sheet in sheets)
+    yield from ((own, 0) for own in frequencies_of(sheets).split(ranges))
 
 
 def _make_tally(batch: Batch, analysis: Analysis, layers: Sequence[Layer]) -> Iterator[tuple[Tally, None]]:
@@ -141,20 +142,25 @@ class Collection:
 
     @cached_property
     def _counted(self) -> _Counted:
-        kept = list(self._count(_make_sheets, self.analysis))
-        frequencies = self.runner.reduce(merge_frequencies, [own[1][0] for own in kept])
-        return _Counted([own[0][0] for own in kept], frequencies, sum(own[0][1] for own in kept))
+        # Each range of terms is merged apart, so that no worker has to hold them all.
+        ranges = min(self.runner.workers, _MOST_RANGES) if len(self.batches) > _MOST_RANGES else 1
+        kept = list(self._count(_make_sheets, self.analysis, ranges))
+        sheets, *columns = zip(*([ref for ref, _ in own] for own in kept), strict=True)
+        return _Counted(list(sheets), self.runner.reduce(merge_frequencies, columns), sum(own[0][1] for own in kept))
 
     @cached_property
     def _repeated(self) -> Ref:
-        [[(ref, _)]] = self.runner.keep(kept_result, [(Frequencies.without_singles, self._counted.frequencies)])
+        jobs = ((Frequencies.without_singles, ref) for ref in self._counted.frequencies)
+        ranges = [kept[0][0] for kept in self.runner.keep(kept_result, jobs)]
+        [[(ref, _)]] = self.runner.keep(kept_result, [(joined_frequencies, *ranges)])
         return self.runner.share(ref)
 
     def weighing(self, scheme: str | None, plain: bool, against: Shelf | None = None) -> Weighing:
         if against is None:
             frequencies, documents, mean = self._repeated, len(self), self._counted.words / len(self)
         else:
-            found, documents, mean = against.background(self.runner.fetch(self._counted.frequencies).terms)
+            own = joined_frequencies(*map(self.runner.fetch, self._counted.frequencies))
+            found, documents, mean = against.background(own.terms)
             frequencies = self.runner.share(found)
         scoring = Scoring(self.analysis, scheme, plain or self.analysis.raw, documents, mean)
         return Weighing(self._counted.sheets, frequencies, scoring)

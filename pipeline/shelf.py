@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from pipeline.arrays import Hashes
-from pipeline.counting.counts import Frequencies
+from pipeline.counting.frequencies import Frequencies
 from pipeline.counting.tally import Layer, Tally
 from pipeline.options import Analysis
 

@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.analysis.tables import Numbering
-from pipeline.arrays import best_per_row
-from pipeline.counting.counts import Counts, Frequencies, merge_counts, merge_frequencies
+from pipeline.arrays import best_per_row, examples_of, ordered_by
+from pipeline.counting.counts import Counts, merge_counts
+from pipeline.counting.frequencies import Frequencies, joined_frequencies, merge_frequencies
 from pipeline.hashes import Patterns, hash_numbers
+from pipeline.ranking.repeats import Candidates, apart
 from pipeline.store.blocks import pack_counts, unpack_counts
 
 seeds = st.integers(0, 2**32 - 1)
@@ -44,6 +46,58 @@ def test_patterns(patterns, values):
         if own and values[at : at + len(own)] == own
     }
     assert set(zip(*Patterns(list(map(hashed, patterns))).find(hashed(values)), strict=True)) == wanted
+
+
+# The large ones differ only in their low bits, which the quick sort leaves out.
+hashes = st.lists(st.integers(0, 5) | st.integers(2**64 - 9, 2**64 - 1) | st.integers(0, 2**64 - 1), max_size=30)
+
+
+@given(hashes)
+def test_order_is_stable(values):
+    order, ordered = ordered_by(np.array(values, np.uint64))
+    assert (order.tolist(), ordered.tolist()) == (sorted(range(len(values)), key=values.__getitem__), sorted(values))
+    kinds = list(dict.fromkeys(values))
+    first, kind = examples_of(np.array(values, np.uint64))
+    assert (first.tolist(), kind.tolist()) == (list(map(values.index, kinds)), list(map(kinds.index, values)))
+
+
+@given(hashes, hashes, st.integers(1, 8))
+def test_frequencies_merge_by_range_and_are_found(seen, asked, ranges):
+    ones = Frequencies(np.array(seen, np.uint64), np.ones(len(seen), np.int32))
+    merged = joined_frequencies(*(merge_frequencies(own, own).without_singles() for own in ones.split(ranges)))
+    assert merged.terms.tolist() == sorted(set(seen))
+    found = merged.of(np.array(asked + seen, np.uint64), default=1)
+    assert found.tolist() == [2 * seen.count(own) or 1 for own in asked + seen]
+
+
+def chosen_one_by_one(text, spans, top, relatives):
+    kin = {}
+    for at, (start, size, count) in enumerate(spans):
+        own, related, repeats = text[start : start + size], [], False
+        for other in kin:
+            other_start, other_size, other_count = spans[other]
+            others = text[other_start : other_start + other_size]
+            if own in others or others in own:
+                related.append(other)
+                repeats |= (count <= other_count if own in others else other_count <= count) or kin[other] >= relatives
+            else:
+                repeats |= start < other_start + other_size and other_start < start + size
+        if not repeats and len(related) <= relatives and len(kin) < top:
+            kin |= {other: kin[other] + 1 for other in related} | {at: len(related)}
+    return list(kin)
+
+
+@given(seeds, st.integers(1, 12), st.integers(0, 3))
+def test_repeats_are_passed_over_as_if_one_by_one(seed, top, relatives):
+    chance = np.random.default_rng(seed)
+    text, rows, wanted = "".join(chance.choice(list("abcde"), 90)), [], []
+    for row in range(3):
+        drawn = chance.integers((30 * row, 1, 1), (30 * row + 27, 5, 5), (chance.integers(25), 3)).tolist()
+        spans = list({text[start : start + size]: (start, size, count) for start, size, count in drawn}.values())
+        wanted += [len(rows) + at for at in chosen_one_by_one(text, spans, top, relatives)]
+        rows += [(row, *span) for span in spans]
+    candidates = Candidates(*np.array(rows, np.int64).reshape(-1, 4).T)
+    assert apart(candidates, np.array(list(map(ord, text))), top, relatives).tolist() == wanted
 
 
 def counts_of(table):

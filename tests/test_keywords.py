@@ -59,6 +59,14 @@ def test_pieces_of_a_phrase_are_not_listed_beside_it():
     assert shown[0] == "卷积神经网络" and not {"卷积", "神经网络", "神经", "网络"} & set(shown)
 
 
+@pytest.mark.parametrize("mark", ["«", "— ", "("])
+def test_a_mark_that_opens_a_document_does_not_make_its_first_word_a_name(mark):
+    text = f"{mark}Неприкрытое вмешательство осудили все."
+    assert [terms(row) for row in Corpus.from_texts([text, text], lang="ru").keywords(1)] == [
+        ["неприкрытое вмешательство"]
+    ] * 2
+
+
 def test_empty_documents_get_empty_lists():
     assert [terms(row) for row in Corpus.from_texts(["", None, " \n", "。。"]).keywords()] == [[]] * 4
 

@@ -80,8 +80,8 @@ def _foreign(forms: Forms) -> Readings:
 
 def _native(context_ids: Ints, forms: Forms) -> Readings:
     surface, context_id = forms.string, context_ids.take(forms.number)
-    contexts, context = numbered(context_id)
-    role, grammar = np.array(list(map(_kind, contexts.tolist()))).T.take(context, axis=1)
+    contexts, context = numbered(np.abs(context_id))
+    role, grammar = mapped(_kind, (np.int64, 2), contexts).T.take(context, axis=1)
     is_known, starts_in_kana = context_id > 0, forms.first < ord("一")
     is_short_kana = _matching(_is_short_kana, surface, starts_in_kana & (forms.size <= 2))
     is_rare = ~is_known & (role == Role.STOP) & ~is_short_kana  # a character that MeCab takes for a symbol

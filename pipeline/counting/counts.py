@@ -6,7 +6,18 @@ from typing import Self
 
 import numpy as np
 
-from pipeline.arrays import Hashes, Ints, bounds_of, changes, locate, look_up, run_bounds, sizes_of, spread, where
+from pipeline.arrays import (
+    Hashes,
+    Ints,
+    bounds_of,
+    changes,
+    locate,
+    run_bounds,
+    sizes_of,
+    spread,
+    where,
+)
+from pipeline.counting.frequencies import Frequencies, merge_frequencies
 
 
 @dataclass(frozen=True)
@@ -86,31 +97,3 @@ def add_counts(sections: Sequence[Counts]) -> Counts:
     total = merge_frequencies(*(Frequencies(own.terms, own.count) for own in sections))
     doc = np.concatenate([own.doc[:1] for own in sections])[:1].repeat(len(total.terms))
     return Counts(total.terms, np.arange(len(doc) + 1), doc, total.df)
-
-
-@dataclass(frozen=True)
-class Frequencies:
-    """In how many documents each term occurs."""
-
-    terms: Hashes  # in order
-    df: Ints
-
-    def of(self, terms: Hashes, default: int) -> Ints:
-        return look_up(self.terms, self.df, terms, default)
-
-    def without_singles(self) -> "Frequencies":
-        """Most terms occur in one document, and a default of 1 says the same in less memory."""
-        repeated = where(self.df > 1)
-        return Frequencies(self.terms.take(repeated), self.df.take(repeated))
-
-
-def merge_frequencies(*parts: Frequencies) -> Frequencies:
-    # Most entries are 1, so a plain sort counts them, and only the rest need placing.
-    term = np.concatenate([part.terms for part in parts])
-    term.sort()
-    bounds = run_bounds(changes(term))
-    term, df = term.take(bounds[:-1]), sizes_of(bounds).astype(np.int32)
-    for part in parts:
-        repeated = where(part.df > 1)
-        df[term.searchsorted(part.terms.take(repeated))] += part.df.take(repeated).astype(np.int32) - 1
-    return Frequencies(term, df)

@@ -1,11 +1,11 @@
 """The one counting step: occurrences are sorted by term, and equal neighbours are a pair."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Hashes, Ints, changes, run_bounds, sizes_of, where
+from pipeline.arrays import Hashes, Ints, changes, ordered_by, run_bounds, sizes_of, where
 from pipeline.counting.counts import Counts
 
 
@@ -16,17 +16,13 @@ class Counted:
     place: Ints  # by occurrence, in order of term, then of the text
 
 
-def count(terms: Hashes, term: Ints, place: Ints, doc_of_place: Ints) -> Counted:
-    """Count occurrences, given each one's term number and a place that rises through the text."""
-    packed = term.astype(np.int64) << 32
-    packed |= place
-    packed.sort()
-    place = packed.astype(np.int32)  # the low half
-    packed >>= 32
-    doc = doc_of_place.take(place)
-    bounds = run_bounds(changes(packed) | changes(doc))
+def count(term: Hashes | Ints, place: Ints, doc: Ints) -> Counted:
+    """Count occurrences that are in order of term, then of the text."""
+    is_new_term = changes(term)
+    bounds = run_bounds(is_new_term | changes(doc))
     firsts = bounds[:-1]
-    counts = Counts.of_sorted(terms.take(packed.take(firsts)), doc.take(firsts), sizes_of(bounds).astype(np.int32))
+    rows = run_bounds(is_new_term.take(firsts))
+    counts = Counts(term.take(firsts.take(rows[:-1])), rows, doc.take(firsts), sizes_of(bounds).astype(np.int32))
     return Counted(counts, bounds, place)
 
 
@@ -36,22 +32,28 @@ class Vocabulary:
 
     words: Ints  # their ids in the lexicon
     hashes: Hashes
-    number_of_word: Ints
+    of_token: Ints
+    of_part: Ints
 
     @classmethod
     def of(cls, tokens: Tokens) -> "Vocabulary":
         is_used = np.zeros(tokens.lexicon.key.size, bool)
         is_used[tokens.word] = is_used[tokens.part_word] = True
         words = where(is_used)
-        words = words.take(tokens.lexicon.hash[words].argsort())
+        order, hashes = ordered_by(tokens.lexicon.hash[words])
+        words = words.take(order)
         number_of_word = np.empty(len(is_used), np.int32)
         number_of_word[words] = np.arange(len(words))
-        return cls(words, tokens.lexicon.hash[words], number_of_word)
+        return cls(words, hashes, number_of_word.take(tokens.word), number_of_word.take(tokens.part_word))
 
 
 def count_words(tokens: Tokens, vocabulary: Vocabulary) -> Counted:
     """A word's place is twice its token's number; a sub-word's is one more."""
-    whole = where(tokens.is_word).astype(np.int32)
-    word = np.concatenate((tokens.word.take(whole), tokens.part_word))
-    place = np.concatenate((2 * whole, 2 * tokens.part_token + 1), dtype=np.int32)
-    return count(vocabulary.hashes, vocabulary.number_of_word.take(word), place, tokens.doc.repeat(2))
+    whole = where(tokens.is_word)
+    packed = np.concatenate((vocabulary.of_token.take(whole), vocabulary.of_part), dtype=np.int64) << 32
+    packed |= np.concatenate((2 * whole, 2 * tokens.part_token + 1))
+    packed.sort()
+    place = packed & 0xFFFFFFFF
+    packed >>= 32
+    counted = count(packed, place, tokens.doc.take(place >> 1))
+    return replace(counted, counts=replace(counted.counts, terms=vocabulary.hashes.take(counted.counts.terms)))

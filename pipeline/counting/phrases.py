@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.analysis.contract import Adapter, Role, Traits
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Flags, Floats, Ints, numbered, where
+from pipeline.arrays import Flags, Floats, Ints, ordered_by, where
 from pipeline.counting.occurrences import Counted, count
 from pipeline.hashes import chain
 from pipeline.text.chars import HAN, classes_of
@@ -35,10 +35,9 @@ def links(tokens: Tokens, adapter: Adapter) -> Flags:
 
 @dataclass(frozen=True)
 class Phrases:
-    """`counted.place` points into the other arrays, which have one element per occurrence."""
+    """An occurrence's place is its first token. The other arrays go with the places."""
 
     counted: Counted
-    token: Ints
     size: Ints
     kind: Floats  # the product of its words' role weights
 
@@ -46,7 +45,7 @@ class Phrases:
 def count_phrases(tokens: Tokens, adapter: Adapter, linked: Flags) -> Phrases:
     style, role = adapter.style, tokens.role
     first, inner, last = map(by_role, (style.first, style.inner, style.last))
-    start = where(linked).astype(np.int32)
+    start = where(linked)
     start = start.compress(first.take(role.take(start)) > 0)
     prefix, weight = tokens.lexicon.hash[tokens.word.take(start)], first.take(role.take(start))
     found = []
@@ -61,5 +60,6 @@ def count_phrases(tokens: Tokens, adapter: Adapter, linked: Flags) -> Phrases:
         start, prefix, weight = start.take(goes_on), prefix.take(goes_on), weight.take(goes_on)
     hashes, token, sizes, kind = map(np.concatenate, zip(*found, strict=True))
     found.clear()
-    counted = count(*numbered(hashes), np.arange(len(token), dtype=np.int32), tokens.doc.take(token))
-    return Phrases(counted, token, sizes, kind)
+    order, hashes = ordered_by(hashes)
+    token = token.take(order)
+    return Phrases(count(hashes, token, tokens.doc.take(token)), sizes.take(order), kind.take(order))

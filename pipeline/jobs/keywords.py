@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pipeline.arrays import distinct
 from pipeline.errors import UsageError
 from pipeline.ranking import explaining
 from pipeline.ranking.contrast import group_keywords
@@ -65,7 +66,7 @@ def _per_batch(
 def _scored(session: Session, asked: Asked, make_rows: Callable[..., list[Any]], *after: Any) -> Rows:
     if asked.text is not None:
         sheets = sheets_of([asked.text], [session.language_of(asked.text)], session.analysis)
-        frequencies, documents, mean = session.shelf.background(frequencies_of(sheets).terms)
+        frequencies, documents, mean = session.shelf.background(distinct(frequencies_of(sheets).terms))
         scoring = Scoring(session.analysis, asked.scheme, asked.plain or session.analysis.raw, documents, mean)
         return make_rows(sheets, frequencies, scoring, [NEW_TEXT_ID], *after)
     against = session.background(asked.background) if asked.background else None

@@ -1,16 +1,16 @@
 """Keywords of groups of documents: what sets each group apart from the rest."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Floats, Hashes, Ints, best_per_row, changes, distinct, locate, run_bounds, where
+from pipeline.arrays import Floats, Hashes, Ints, best_per_row, bounds_of, changes, distinct, locate, run_bounds, where
 from pipeline.collection import Collection, Weighing
-from pipeline.counting.counts import Frequencies
+from pipeline.counting.frequencies import Frequencies
 from pipeline.hashes import chain, hash_numbers
 from pipeline.options import Analysis
-from pipeline.ranking.keywords import Candidate, apart
+from pipeline.ranking.repeats import Candidates, apart
 from pipeline.ranking.spelling import spell
 from pipeline.rows import Keyword
 from pipeline.running.runner import kept_result
@@ -98,15 +98,10 @@ def _examples(
     return examples
 
 
-def _chosen(candidates: list[tuple[_Example, float]], top: int) -> list[Keyword]:
-    letters: defaultdict[int, str] = defaultdict(lambda: chr(len(letters) % 0x110000))
-    spans, words = list[Candidate](), list[str]()
-    for number, (example, _) in enumerate(candidates):
-        spans.append((number, len(words), len(words) + len(example.words), 1))
-        words += [letters[word] for word in example.words]
-    return [
-        {"term": candidates[n][0].spelling, "score": candidates[n][1]} for n in apart(spans, "".join(words), top, 0)
-    ]
+def _chosen(group: Ints, examples: list[_Example], top: int) -> Ints:
+    size = np.array([len(example.words) for example in examples], np.int64)
+    words = np.array([word for example in examples for word in example.words], np.uint64)
+    return apart(Candidates(group, bounds_of(size)[:-1], size, np.ones_like(size)), words, top)
 
 
 def group_keywords(
@@ -119,7 +114,7 @@ def group_keywords(
         (_totals, ref, weighing.frequencies, scoring, own.start, group_of_doc[own])
         for ref, own in zip(weighing.sheets, spans, strict=True)
     )
-    totals = runner.reduce(_merged, [kept[0][0] for kept in runner.keep(kept_result, jobs)])
+    [totals] = runner.reduce(_merged, [[kept[0][0] for kept in runner.keep(kept_result, jobs)]])
     [(best, score)] = runner.map(_shortlist, [(totals, sizes, len(group_of_doc), _SHORTLIST_FACTOR * top)])
 
     order = best.key.argsort()
@@ -131,11 +126,12 @@ def group_keywords(
     )
     examples = {key: example for found in runner.map(_examples, asked) for key, example in found.items()}
 
-    candidates: list[list[tuple[_Example, float]]] = [[] for _ in sizes]
-    for group, key, value in zip(best.group.tolist(), best.key.tolist(), score.tolist(), strict=True):
-        candidates[group].append((examples[key], value))
+    shortlist = list(map(examples.__getitem__, best.key.tolist()))
+    keywords: list[list[Keyword]] = [[] for _ in sizes]
+    for at in _chosen(best.group, shortlist, top).tolist():
+        keywords[best.group[at]].append({"term": shortlist[at].spelling, "score": float(score[at])})
     langs = [Counter[str]() for _ in sizes]
     for group, lang in zip(group_of_doc.tolist(), collection.langs, strict=True):
         if group >= 0:
             langs[group][lang] += 1
-    return [(own.most_common(1)[0][0], _chosen(found, top)) for own, found in zip(langs, candidates, strict=True)]
+    return [(own.most_common(1)[0][0], found) for own, found in zip(langs, keywords, strict=True)]

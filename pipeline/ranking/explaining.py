@@ -8,7 +8,7 @@ import numpy as np
 
 from pipeline.analysis.analyser import analyser_for
 from pipeline.arrays import Hashes, Ints, sizes_of, where
-from pipeline.counting.counts import Frequencies
+from pipeline.counting.frequencies import Frequencies
 from pipeline.hashes import Patterns, hash_keys, hash_runs
 from pipeline.options import Analysis
 from pipeline.ranking.keywords import best_pairs

@@ -6,11 +6,10 @@ import numpy as np
 
 from pipeline.arrays import Floats, Hashes, distinct, locate, look_up, reduce_runs, where
 from pipeline.options import Analysis
-from pipeline.ranking.keywords import apart
+from pipeline.ranking.repeats import Candidates, apart
 from pipeline.ranking.spelling import spell
 from pipeline.scoring.sheets import sheets_of
 from pipeline.shelf import Stored
-from pipeline.text.chars import string_of
 
 _SHARED_TERMS = 8
 
@@ -26,13 +25,12 @@ def shared_terms(
         terms_of_other |= {doc: distinct(term[other.counts.doc == at]) for at, doc in enumerate(other.docs.tolist())}
     weight_of_token = look_up(words, weights, sheet.hashes).take(sheet.word)
     weight = reduce_runs(np.add, weight_of_token, seen.shown, seen.size) * seen.whole
-    letters, shared = string_of(sheet.word % 0x110000), []
+    shared = []
     for doc in range(len(others)):
         # In a sheet of one document a pair is a term. Verbs and the like are named only if nothing else is shared.
         is_shared = locate(terms_of_other[doc], sheet.counts.terms)[1] & (seen.size > 0)
         pairs = where(is_shared & (seen.kind > 0)) if (seen.kind[is_shared] > 0).any() else where(is_shared)
         pairs = pairs[np.lexsort((seen.first[pairs], -weight[pairs]))]
-        spans = zip(pairs.tolist(), seen.shown[pairs].tolist(), seen.size[pairs].tolist(), strict=True)
-        best = apart(((pair, start, start + size, 1) for pair, start, size in spans), letters, _SHARED_TERMS, 0)
-        shared.append(spell(sheet, np.array(best, np.int64), analysis))
+        spans = Candidates(np.zeros_like(pairs), seen.shown[pairs], seen.size[pairs], np.ones_like(pairs))
+        shared.append(spell(sheet, pairs[apart(spans, sheet.word, _SHARED_TERMS)], analysis))
     return shared

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from pipeline.arrays import Ints, look_up, where
-from pipeline.counting.counts import Counts, Frequencies
+from pipeline.counting.counts import Counts
+from pipeline.counting.frequencies import Frequencies
 from pipeline.counting.tally import Layer, Tally, tally_texts
 from pipeline.ranking.nearest import CELLS_AT_ONCE, Matches, joined, stacked, top_products
 from pipeline.ranking.shared import shared_terms

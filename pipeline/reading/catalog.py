@@ -10,7 +10,7 @@ import numpy as np
 from pipeline.arrays import Hashes
 from pipeline.options import Intake
 from pipeline.reading.documents import Batch, LineHashes, Listing, Problem, Remark, Skipped, batched
-from pipeline.reading.parts import Part, split
+from pipeline.reading.parts import Part, split, tapered
 from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
 from pipeline.running.runner import Ref, Runner
@@ -51,13 +51,14 @@ def _prepared(batch: Batch, listing: Listing, prepare: Prepare) -> Iterator[tupl
     yield batch, listing
 
 
-def _bundles(parts: Iterable[Part], size: int) -> Iterator[list[Part]]:
+def _bundles(parts: Iterable[Part], size: int, remaining: int) -> Iterator[list[Part]]:
     bundle: list[Part] = []
     cost = 0
     for part in parts:
         bundle.append(part)
         cost += part.size + _FILE_COST
-        if cost >= size:
+        remaining -= part.size + _FILE_COST
+        if cost >= tapered(size, remaining):
             yield bundle
             bundle, cost = [], 0
     if bundle:
@@ -92,7 +93,9 @@ def read_sources(sources: Sequence[Source], runner: Runner, reporter: Reporter, 
         (shelf, bundle)
         for shelf in shelves
         for bundle in _bundles(
-            chain.from_iterable(split(p, size, shelf.source.intake) for p in shelf.source.parts), size
+            chain.from_iterable(split(p, size, shelf.source.intake) for p in shelf.source.parts),
+            size,
+            size_of([shelf.source]),
         )
     ]
     reachable = {id(s): runner.can_reach(s.source.parts[-1].path) for s in shelves if s.source.parts}

@@ -72,6 +72,11 @@ class Part:
         return read_file(self._open, self.file, self.kind, intake)
 
 
+def tapered(size: int, remaining: int) -> int:
+    """The last jobs are smaller, so that no worker waits long for another at the end of a pass."""
+    return min(size, size // 8 + 1 + max(remaining, 0) // 4)
+
+
 def split(part: Part, size: int, intake: Intake) -> list[Part]:
     """Runs of lines of about `size` bytes, if the file allows it. Any fault is left for the reader to name."""
     if part.kind not in ("jsonl", "ndjson") or part.size < 2 * size:
@@ -90,8 +95,7 @@ def split(part: Part, size: int, intake: Intake) -> list[Part]:
                 return [part]
             file.seek(0)
             parts, row = [], 1
-            # The last runs are shorter, so that no worker waits long for another at the end of a pass.
-            while block := file.read(min(size, size // 8 + 1 + abs(part.size - file.tell()) // 4)):
+            while block := file.read(tapered(size, part.size - file.tell())):
                 length = len(block) + len(file.readline(2 * DOCUMENT_BYTES))
                 if length >= 2 * DOCUMENT_BYTES:
                     return [part]

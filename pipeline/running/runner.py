@@ -1,5 +1,6 @@
 """The contract between batch functions and the place where they run."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -8,7 +9,7 @@ T = TypeVar("T")
 Ref: TypeAlias = Any  # stands for a kept value; a function that is passed one receives the value
 Job: TypeAlias = tuple[Any, ...]  # the arguments of one call
 
-_FAN_IN = 6
+_FEWEST_MERGED, _MOST_MERGED = 6, 32
 
 
 class Runner(ABC):
@@ -49,12 +50,18 @@ class Runner(ABC):
     def warm_up(self, function: Callable[..., object], *job: Any) -> None:  # noqa: B027
         """Have idle workers load something now, while this process is busy."""
 
-    def reduce(self, merge: Callable[..., Any], refs: Sequence[Ref]) -> Ref:
-        """Merge kept values into one, a few at a time, where they are."""
-        while len(refs) > 1:
-            jobs = [(merge, *refs[at : at + _FAN_IN]) for at in range(0, len(refs), _FAN_IN)]
+    def reduce(self, merge: Callable[..., Any], columns: Sequence[Sequence[Ref]]) -> list[Ref]:
+        """Merge each of some equally long columns of kept values, several at a time, where they are."""
+        while True:
+            size = count = len(columns[0])
+            if count > _FEWEST_MERGED:
+                size = min(_MOST_MERGED, max(_FEWEST_MERGED, math.ceil(count * len(columns) / self.workers)))
+            jobs = [(merge, *column[at : at + size]) for column in columns for at in range(0, count, size)]
             refs = [kept[0][0] for kept in self.keep(kept_result, jobs)]
-        return refs[0]
+            if count <= size:
+                return refs
+            step = len(refs) // len(columns)
+            columns = [refs[at : at + step] for at in range(0, len(refs), step)]
 
 
 def kept_result(function: Callable[..., Any], *arguments: Any) -> Iterator[tuple[Any, None]]:

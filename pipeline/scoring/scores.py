@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.analysis.analyser import adapter_for
 from pipeline.arrays import Floats, Ints, where
-from pipeline.counting.counts import Frequencies
+from pipeline.counting.frequencies import Frequencies
 from pipeline.options import Analysis
 from pipeline.scoring.schemes import Sizes, lengths, salience, scheme_named
 from pipeline.scoring.sheets import Sheet

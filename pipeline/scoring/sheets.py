@@ -9,7 +9,8 @@ import numpy as np
 from pipeline.analysis.languages import Share, shares
 from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Flags, Hashes, Ints, Strings, bounds_of, distinct, narrowed, numbered, strings, where
-from pipeline.counting.counts import Counts, Frequencies, merge_frequencies
+from pipeline.counting.counts import Counts
+from pipeline.counting.frequencies import Frequencies, joined_frequencies
 from pipeline.counting.occurrences import Vocabulary, count_words
 from pipeline.counting.phrases import count_phrases, links
 from pipeline.options import Analysis
@@ -36,6 +37,10 @@ class Sheet:
     opens_sentence: Flags
     hashes: Hashes  # by word, and so are the keys, which are kept only for raw tokens
     keys: Strings
+
+    @property
+    def words(self) -> int:
+        return int(self.counts.count[: self.word_pairs].sum())
 
     @property
     def length(self) -> Ints:
@@ -78,7 +83,7 @@ def sheet_of(share: Share) -> Sheet:
         _title_ends(tokens, doc_bounds),
         tokens.start,
         tokens.end,
-        vocabulary.number_of_word.take(tokens.word),
+        narrowed(vocabulary.of_token),
         tracks.opens_sentence,
         vocabulary.hashes,
         tokens.lexicon.key[vocabulary.words if analyser.raw else vocabulary.words[:0]],
@@ -142,4 +147,5 @@ def sheets_of(texts: Sequence[str], langs: Sequence[str], options: Analysis) -> 
 
 
 def frequencies_of(sheets: list[Sheet]) -> Frequencies:
-    return merge_frequencies(*(Frequencies(sheet.counts.terms, sheet.counts.df) for sheet in sheets))
+    """Not in order until they are merged."""
+    return joined_frequencies(*(Frequencies(sheet.counts.terms, sheet.counts.df) for sheet in sheets))

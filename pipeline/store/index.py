@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from pipeline.arrays import Hashes, where
-from pipeline.counting.counts import Frequencies, merge_frequencies
+from pipeline.counting.frequencies import Frequencies, merge_frequencies
 from pipeline.counting.tally import Layer, Tally, languages_in
 from pipeline.reading.documents import Document, unknown_id
 from pipeline.reading.sources import Source

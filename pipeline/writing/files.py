@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 
@@ -13,7 +12,7 @@ from pipeline.errors import PipelineError, cause
 def replacing(path: str, folder: bool = False) -> Iterator[str]:
     """Yields an empty file or folder beside `path`, which takes its place if nothing goes wrong."""
     target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".tfidf-{secrets.token_hex(6)}.tmp")
+    draft = os.path.join(os.path.dirname(target), f".tfidf-{os.urandom(6).hex()}.tmp")
     try:
         if os.path.exists(target) and not (os.path.isdir if folder else os.path.isfile)(target):
             raise PipelineError(f"{path}: it is not a {'folder' if folder else 'regular file'}")
