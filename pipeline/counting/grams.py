@@ -66,7 +66,9 @@ def grams_of(tokens: Tokens) -> Grams:
 
 def doc_of_grams(tokens: Tokens, grams: Grams) -> Ints:
     firsts = where(changes(tokens.doc))
-    return tokens.doc.take(firsts).take(tokens.start.take(firsts).searchsorted(grams.start, "right") - 1)
+    # A document's characters run up to the first token of the next.
+    chars = sizes_of(np.concatenate(([0], tokens.start.take(firsts[1:]), [len(tokens.text.codes)])))
+    return tokens.doc.take(firsts).repeat(chars[: len(firsts)]).take(grams.start)
 
 
 def count_grams(tokens: Tokens) -> Counts:

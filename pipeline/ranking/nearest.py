@@ -1,22 +1,24 @@
 """The exact top k of each row of a sparse product, with ties going to the earlier document."""
 
+import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import pairwise
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.sparse._sparsetools import csc_matvec
-from sparse_dot_topn import sp_matmul_topn
 
-from pipeline.arrays import Floats, Ints, best_per_row, bounds_of, numbered, owners, sizes_of, where
+from pipeline.arrays import Floats, Ints, best_per_row, bounds_of, sizes_of, spread, where
 from pipeline.counting.counts import Counts
 
 CELLS_AT_ONCE = 4_000_000
-# A row that meets more pairs than this is scored faster in a dense array than in the library's linked list.
-_HEAVY_ROW_PAIRS = 60_000
+_CELLS_IN_CACHE = 200_000
+# A sparse product spends as long on a pair as a dense one on this many documents.
+_CELLS_PER_PAIR = 50
 
 
 class Matches(NamedTuple):
@@ -49,69 +51,62 @@ def stacked(layers: Sequence[Counts], documents: int) -> csr_matrix:
     return csr_matrix((weight, doc, bounds), shape=(len(bounds) - 1, documents))
 
 
-def top_products(left: csr_matrix, right: csr_matrix, top: int, threads: int = 1, least: float = -np.inf) -> Matches:
-    """For each row of `left`, the columns of `right` that share a term with it and score highest, above `least`."""
+def top_products(left: csr_matrix, right: csr_matrix, top: int, threads: int = 1, least: float = 0) -> Matches:
+    """For each row of `left`, the columns of `right` that score highest, above `least`, which is not negative."""
     left.sort_indices()
     met = right.indptr.take(left.indices + 1) - right.indptr.take(left.indices)
-    is_open, parts = np.ones(left.shape[0], bool), []
-    heavy = (
-        where(sizes_of(bounds_of(met).take(left.indptr)) > _HEAVY_ROW_PAIRS).tolist() if right.shape[1] > top else []
-    )
-    one_row = partial(_top_of_dense_row, left, right, top, max(least, 0))
+    pairs, columns = sizes_of(bounds_of(met).take(left.indptr)), right.shape[1]
+    is_light = pairs * _CELLS_PER_PAIR < columns
+    jobs = [
+        partial(method, left, right, rows[at : at + step], top, least)
+        for method, rows, step in (
+            (_top_of_light_rows, where(is_light), max(1, _CELLS_PER_PAIR * CELLS_AT_ONCE // columns)),
+            (_top_of_heavy_rows, where(~is_light), max(1, CELLS_AT_ONCE // columns)),
+        )
+        for at in range(0, len(rows), step)
+    ]
+    if len(jobs) == 1:
+        return jobs[0]()
     with ThreadPoolExecutor(threads) as pool:
-        for row, found in zip(heavy, (pool.map if threads > 1 else map)(one_row, heavy), strict=True):
-            if found:
-                parts.append(found)
-                is_open[row] = False
-    if is_open.any():
-        parts += _top_of_sparse_rows(left, right, where(is_open), top, threads, least)
-    return joined(parts).best(top)
+        found = joined(list(pool.map(call, jobs)))
+    return found.where(found.row.argsort(kind="stable"))
 
 
-def _dense_row(left: csr_matrix, right: csr_matrix, row: int) -> Floats:
-    """`left[row] @ right`, read in place: SciPy's public way copies the terms' rows, which triples the time.
+def _top_of_light_rows(left: csr_matrix, right: csr_matrix, rows: Ints, top: int, least: float) -> Matches:
+    product = left[rows] @ right
+    found = Matches(rows.repeat(sizes_of(product.indptr)), product.indices, product.data)
+    return found.where(where(found.score > least)).best(top)
+
+
+def _top_of_heavy_rows(left: csr_matrix, right: csr_matrix, rows: Ints, top: int, least: float) -> Matches:
+    """Each row is scored in a dense array, reading `right` in place: SciPy's public way would copy the terms' rows.
 
     Its kernel takes consecutive bounds. With the terms in falling order, the span between two is empty.
     """
-    own = slice(*left.indptr[row : row + 2])
-    terms, score = left.indices[own][::-1], np.zeros(right.shape[1], right.dtype)
-    bounds = right.indptr.take(terms[:, None] + (0, 1)).ravel()
-    csc_matvec(len(score), len(bounds) - 1, bounds, right.indices, right.data, left.data[own][::-1].repeat(2), score)
-    return score
+    sizes, columns = left.indptr.take(rows + 1) - left.indptr.take(rows), right.shape[1]
+    entry = spread(-left.indptr.take(rows + 1) + 1, sizes)
+    terms, weights = left.indices.take(-entry), left.data.take(-entry).repeat(2)
+    bounds = np.stack((right.indptr.take(terms), right.indptr.take(terms + 1)), axis=1).ravel()
+    spans = list(pairwise((2 * bounds_of(sizes)).tolist()))
+    width = min(columns, max(math.isqrt(columns * top), 2 * top))
+    block = np.empty((min(len(rows), max(1, _CELLS_IN_CACHE // columns)), -(-columns // width), width), right.dtype)
+    parts = []
+    for at in range(0, len(rows), len(block)):
+        scores = block[: len(rows) - at]
+        scores.fill(0)
+        for score, (low, high) in zip(scores.reshape(len(scores), -1), spans[at : at + len(block)], strict=True):
+            csc_matvec(columns, high - low - 1, bounds[low:high], right.indices, right.data, weights[low:high], score)
+        found = _near_the_top(scores, top, least)
+        parts.append(found._replace(row=rows.take(at + found.row)))
+    return joined(parts).best(top)
 
 
-def _top_of_dense_row(left: csr_matrix, right: csr_matrix, top: int, floor: float, row: int) -> Matches | None:
-    """For a row that meets most documents. None if too few pass `floor`, since a 0 may or may not be a match."""
-    score = _dense_row(left, right, row)
-    # The best of each of some blocks give a bound that few others pass, far faster than a partition.
-    blocks = min(8 * top, len(score))
-    if (last := np.sort(score[: len(score) // blocks * blocks].reshape(blocks, -1).max(axis=1))[-top]) <= floor:
-        return None
-    doc = where(score >= last)
-    found = Matches(np.full(len(doc), row), doc, score.take(doc))
-    return found.best(top) if len(doc) > 4 * top else found
-
-
-def _top_of_sparse_rows(
-    left: csr_matrix, right: csr_matrix, rows: Ints, top: int, threads: int, least: float
-) -> Iterator[Matches]:
-    if len(left.indices) < right.shape[0] // 4:  # the library copies all of `right` on every call
-        terms, column = numbered(left.indices)
-        left, right = csr_matrix((left.data, column, left.indptr), (left.shape[0], len(terms))), right[terms]
-    asked = min(top + 1, right.shape[1])
-    while len(rows):
-        tied, step = [], max(1, CELLS_AT_ONCE // asked)
-        for chunk in (rows[start : start + step] for start in range(0, len(rows), step)):
-            own = left if len(chunk) == left.shape[0] else left[chunk]
-            product = sp_matmul_topn(own, right, asked, threshold=least, sort=True, n_threads=min(threads, len(chunk)))
-            sizes = sizes_of(product.indptr)
-            # The library breaks ties its own way, so a row whose tie runs past what it gave is asked again.
-            is_tied = (sizes == asked) & (asked < right.shape[1])
-            ends = product.indptr[1:][is_tied]
-            is_tied[is_tied] = product.data[ends - 1] == product.data[ends - asked + min(top, asked) - 1]
-            tied.append(chunk[is_tied])
-            row = owners(sizes)
-            kept = where(~is_tied.take(row))
-            found = Matches(chunk.take(row[kept]), product.indices[kept], product.data[kept])
-            yield found.best(top) if asked > top + 1 else found
-        rows, asked = np.concatenate(tied), min(8 * asked, right.shape[1])
+def _near_the_top(scores: Floats, top: int, least: float) -> Matches:
+    """Each row is folded into a table. The best of its columns give a bound that few scores reach, in one pass."""
+    width, best = scores.shape[2], scores.max(axis=1)
+    above_least = np.nextafter(least, np.inf, dtype=scores.dtype)
+    bound = np.maximum(np.partition(best, max(width - top, 0))[:, max(width - top, 0)], above_least)
+    row, column = np.divmod(where((best >= bound[:, None]).ravel()), width)
+    near = scores[row, :, column]
+    at, depth = np.divmod(reached := where((near >= bound.take(row)[:, None]).ravel()), scores.shape[1])
+    return Matches(row.take(at), depth * width + column.take(at), near.take(reached))

@@ -91,7 +91,7 @@ class Vectors:
 
 
 def _nearest(left: csr_matrix, right: csr_matrix, top: int, measure: str, threads: int) -> Matches:
-    found = top_products(left, right, top, threads, least=0) if measure == "cosine" else _top_overlaps(left, right, top)
+    found = top_products(left, right, top, threads) if measure == "cosine" else _top_overlaps(left, right, top)
     return found._replace(score=np.minimum(found.score, 1))  # rounding can pass 1
 
 
