@@ -5,10 +5,10 @@ from functools import cached_property, partial
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from pipeline.analysis.languages import identify, load_adapters
+from pipeline.analysis.languages import Share, identify, load_adapters, shares
 from pipeline.arrays import Hashes, bounds_of
 from pipeline.counting.frequencies import Frequencies, joined_frequencies, merge_frequencies
-from pipeline.counting.tally import Layer, Tally, merge_tallies, tally_texts
+from pipeline.counting.tally import Layer, Tally, merge_tallies, tally_of, tally_texts
 from pipeline.errors import NothingToRead, UsageError
 from pipeline.options import Analysis
 from pipeline.reading.catalog import read_sources, size_of
@@ -18,7 +18,7 @@ from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
 from pipeline.running.runner import Ref, Runner, kept_result
 from pipeline.scoring.scores import Scoring
-from pipeline.scoring.sheets import frequencies_of, sheets_of
+from pipeline.scoring.sheets import Sheet, frequencies_of, joined_sheets, sheet_of
 from pipeline.shelf import Background, Shelf, Stored
 
 _FOLDER_COLUMN = "folder"
@@ -46,9 +46,18 @@ def _identify(analysis: Analysis, batch: Batch, listing: Listing) -> None:
     listing.unsupported = found.unsupported
 
 
-def _make_sheets(batch: Batch, analysis: Analysis, ranges: int) -> Iterator[tuple[Any, int]]:
-    sheets = sheets_of(batch.texts, batch.langs, analysis)
+def _make_sheets(batch: Batch, analysis: Analysis, ranges: int, layers: Sequence[Layer]) -> Iterator[tuple[Any, int]]:
+    """The sheets, the tally of any `layers`, and the document frequencies in ranges of terms."""
+    sections: list[Sheet] = []
+
+    def with_sheet(share: Share) -> Share:
+        sections.append(sheet_of(share))
+        return share
+
+    tally = tally_of(map(with_sheet, shares(batch.texts, batch.langs, analysis)), batch.langs, layers)
+    sheets = joined_sheets(sections)
     yield sheets, sum(sheet.words for sheet in sheets)
+    yield tally, 0
     yield from ((own, 0) for own in frequencies_of(sheets).split(ranges))
 
 
@@ -142,11 +151,21 @@ class Collection:
 
     @cached_property
     def _counted(self) -> _Counted:
+        return self._count_for_keywords(())
+
+    def count_together(self, layers: Sequence[Layer]) -> None:
+        """Cut the text once for a job that will need both keywords and the tally of these layers."""
+        if "_counted" not in vars(self) and not self._tallies:
+            self._counted = self._count_for_keywords(layers)
+
+    def _count_for_keywords(self, layers: Sequence[Layer]) -> _Counted:
         # Each range of terms is merged apart, so that no worker has to hold them all.
         ranges = min(self.runner.workers, _MOST_RANGES) if len(self.batches) > _MOST_RANGES else 1
-        kept = list(self._count(_make_sheets, self.analysis, ranges))
-        sheets, *columns = zip(*([ref for ref, _ in own] for own in kept), strict=True)
-        return _Counted(list(sheets), self.runner.reduce(merge_frequencies, columns), sum(own[0][1] for own in kept))
+        kept = list(self._count(_make_sheets, self.analysis, ranges, layers))
+        sheets, tallies, *columns = map(list, zip(*([ref for ref, _ in own] for own in kept), strict=True))
+        if layers:
+            self._tallies[frozenset(layers)] = tallies
+        return _Counted(sheets, self.runner.reduce(merge_frequencies, columns), sum(own[0][1] for own in kept))
 
     @cached_property
     def _repeated(self) -> Ref:

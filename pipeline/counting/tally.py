@@ -61,7 +61,7 @@ def tally_of(found: Iterable[Share], langs: Sequence[str], layers: Collection[La
         own = [{layer: _layer(share, layer).renumbered(share.docs) for layer in layers} for share in same_docs]
         parts.append({layer: add_counts([section[layer] for section in own]) for layer in layers})
     counts = {layer: merge_counts([part[layer] for part in parts]) for layer in layers}
-    words, grams = counts[Layer.WORDS], counts.get(Layer.GRAMS, NO_COUNTS)
+    words, grams = (counts.get(layer, NO_COUNTS) for layer in (Layer.WORDS, Layer.GRAMS))
     profiles = np.zeros(len(langs), PROFILE)
     profiles["lang"] = langs
     profiles["words"] = np.bincount(words.doc, words.count, len(langs))

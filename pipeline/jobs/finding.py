@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pipeline.collection import Collection
 from pipeline.errors import UsageError
 from pipeline.jobs.keywords import NEW_TEXT_ID, Rows
 from pipeline.ranking.contrast import group_keywords
@@ -15,7 +16,7 @@ from pipeline.ranking.marking import marks_in, snippet_of
 from pipeline.ranking.nearest import Matches
 from pipeline.ranking.queries import parse_query
 from pipeline.ranking.search import Searcher
-from pipeline.ranking.similar import MEASURES, Vectors
+from pipeline.ranking.similar import MEASURES, Vectors, layers_for
 from pipeline.results import Finish
 from pipeline.rows import GroupRow, Hit, Neighbour, SearchRow, SimilarRow
 from pipeline.scoring.schemes import scheme_named
@@ -116,6 +117,8 @@ def similar_to_each(session: Session, asked: Nearness) -> Rows:
 
 
 def groups(session: Session, threshold: float, top: int, scheme: str | None) -> list[GroupRow]:
+    if isinstance(shelf := session.shelf, Collection) and shelf is session.collection:
+        shelf.count_together(layers_for(shelf, scheme))
     found = story_groups(vectors(session, scheme).by_doc, threshold, session.local.workers)
     if not found:
         return []

@@ -39,13 +39,13 @@ class Asked:
             scheme_named(self.scheme)
 
 
-def _finished(finish: Finish, number: int, make_rows: Callable[..., list[Any]], *arguments: Any) -> Any:
+def _finished(finish: Finish, number: int, make_rows: Callable[..., Iterable[Any]], *arguments: Any) -> Any:
     return finish(make_rows(*arguments), number)
 
 
 def _per_batch(
     session: Session,
-    make_rows: Callable[..., list[Any]],
+    make_rows: Callable[..., Iterable[Any]],
     refs: Sequence[Ref],
     before: Sequence[Any],
     after: Sequence[Any],

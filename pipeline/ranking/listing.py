@@ -1,59 +1,57 @@
 """Documents' tokens as rows, for people to check what is counted."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
 from pipeline.analysis.languages import shares
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import where
+from pipeline.arrays import Ints, Strings, changes, mapped, ordered_by, strings, where
 from pipeline.options import Analysis
 from pipeline.reading.documents import Batch
 from pipeline.rows import Token, TokensRow
 
 
-def _sub_word(token: Token, cut: str, key: str, earlier: Token | None) -> Token:
+def _sub_word_spans(tokens: Tokens, spans: Ints, keys: Strings) -> Ints:
     """A sub-word has its own place in its token where that can be found, else the whole token's."""
-    after = earlier["start"] - token["start"] + 1 if earlier and earlier["term"] == key else 0
-    at = cut.find(key, after) if len(cut) == len(token["text"]) else -1
-    if at < 0:
-        return token | {"term": key}
-    start = token["start"] + at
-    return {"text": token["text"][at : at + len(key)], "term": key, "start": start, "end": start + len(key)}
+    token = tokens.part_token
+    start, end = spans.take(token, axis=1)
+    cuts = strings(map(str.lower, tokens.folded.slices(tokens.start.take(token), tokens.end.take(token))))
+    at = mapped(str.find, np.int64, cuts, keys)
+    for again in where(~changes(token) & ~changes(keys)).tolist():  # as in 哈哈哈
+        at[again] = cuts[again].find(keys[again], max(at[again - 1], 0) + 1)
+    is_found = (at >= 0) & (mapped(len, np.int64, cuts) == end - start)
+    return np.where(is_found, (start + at, start + at + mapped(len, np.int64, keys)), (start, end))
 
 
-def _listed(tokens: Tokens, texts: list[str]) -> list[list[Token]]:
-    """By document."""
+def _columns(tokens: Tokens, documents: int) -> list[list[Ints]]:
+    """By document: its terms, their starts and their ends."""
     assert tokens.spans is not None
     kept = where(tokens.is_word | (tokens.first_char > ord(" ")) | (tokens.end - tokens.start > 1))  # not line breaks
-    terms = tokens.lexicon.key[tokens.word.take(kept)]
+    terms, parts = tokens.lexicon.key[tokens.word.take(kept)], tokens.lexicon.key[tokens.part_word]
     terms[~tokens.is_word.take(kept)] = None
-    columns = (tokens.doc.take(kept), terms, *tokens.spans.take(kept, axis=1))
-    rows: list[Token] = [
-        {"text": texts[doc][start:end], "term": term, "start": start, "end": end}
-        for doc, term, start, end in zip(*(column.tolist() for column in columns), strict=True)
-    ]
-    whole, parts, previous = kept.searchsorted(tokens.part_token), list[Token](), -1
-    cuts = tokens.folded.slices(tokens.start[tokens.part_token], tokens.end[tokens.part_token])
-    for at, cut, key in zip(whole.tolist(), cuts, tokens.lexicon.key[tokens.part_word].tolist(), strict=True):
-        parts.append(_sub_word(rows[at], cut.lower(), key, parts[-1] if at == previous else None))
-        previous = at
-    token = np.concatenate((tokens.part_token, kept))
-    order = token.argsort(kind="stable")
-    rows = list(map((parts + rows).__getitem__, order.tolist()))
-    return [
-        rows[low:high] for low, high in pairwise(token.take(order).searchsorted(tokens.doc_bounds(len(texts))).tolist())
-    ]
+    order, token = ordered_by(np.concatenate((tokens.part_token, kept)))
+    spans = np.concatenate((_sub_word_spans(tokens, tokens.spans, parts), tokens.spans.take(kept, axis=1)), axis=1)
+    columns = (np.concatenate((parts, terms)).take(order), *spans.take(order, axis=1))
+    bounds = token.searchsorted(tokens.doc_bounds(documents)).tolist()
+    return [[column[low:high] for column in columns] for low, high in pairwise(bounds)]
 
 
-def token_rows(batch: Batch, analysis: Analysis, names: list[str]) -> list[TokensRow]:
-    """Sub-words come before their word, as in jieba's `cut_for_search`."""
-    texts = batch.texts
-    rows: list[TokensRow] = [
-        {"id": name, "lang": lang, "tokens": []} for name, lang in zip(names, batch.langs, strict=True)
-    ]
+def token_rows(batch: Batch, analysis: Analysis, names: list[str]) -> Iterator[TokensRow]:
+    """Sub-words come before their word, as in jieba's `cut_for_search`.
+
+    A row is made only when asked for, so it is written while it is still in the processor's cache.
+    """
+    texts, sections = batch.texts, defaultdict(list)
     for share in shares(texts, batch.langs, analysis, spans=True):
-        docs = share.docs.tolist()
-        for doc, own in zip(docs, _listed(share.tokens, [texts[doc] for doc in docs]), strict=True):
-            rows[doc]["tokens"] += own
-    return rows
+        for doc, columns in zip(share.docs.tolist(), _columns(share.tokens, len(share.docs)), strict=True):
+            sections[doc].append(columns)
+    for doc, text in enumerate(texts):
+        tokens: list[Token] = [
+            {"text": text[start:end], "term": term, "start": start, "end": end}
+            for columns in sections[doc]
+            for term, start, end in zip(*(column.tolist() for column in columns), strict=True)
+        ]
+        yield {"id": names[doc], "lang": batch.langs[doc], "tokens": tokens}

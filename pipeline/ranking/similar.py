@@ -34,6 +34,10 @@ def _telling(weights: Counts, df: Ints, layer: Layer, documents: int) -> Counts:
     return weights.with_pairs(where(is_kept))
 
 
+def layers_for(shelf: Shelf, scheme: str | None, max_terms: int | None = None) -> tuple[Layer, ...]:
+    return (Layer.WORDS,) if scheme or max_terms or shelf.analysis.raw else (Layer.WORDS, Layer.GRAMS)
+
+
 class Vectors:
     """One scheme over one shelf. Without a scheme, sublinear tf on words and on the rarer grams."""
 
@@ -41,8 +45,8 @@ class Vectors:
         self._shelf, self._max_terms = shelf, max_terms
         self._scheme = scheme_named(scheme) if scheme else _SUBLINEAR
         self._dtype = np.float64 if scheme else np.float32
-        self._is_default = not (scheme or max_terms or shelf.analysis.raw)
-        self._layers = (Layer.WORDS, Layer.GRAMS) if self._is_default else (Layer.WORDS,)
+        self._layers = layers_for(shelf, scheme, max_terms)
+        self._is_default = Layer.GRAMS in self._layers
         tally = shelf.tally(self._layers, None)
         self._frequencies = {layer: Frequencies(counts.terms, counts.df) for layer, counts in tally.layers.items()}
         self._means = {layer: sizes_in(tally.profiles, layer).mean for layer in self._layers}

@@ -1,6 +1,6 @@
 """Sheets: all that keywords need of a batch, kept between the counting pass and the scoring pass."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -141,9 +141,12 @@ def _joined(sections: list[Sheet]) -> Sheet:
     )
 
 
+def joined_sheets(sections: Iterable[Sheet]) -> list[Sheet]:
+    return [_joined(list(own)) for _, own in groupby(sections, lambda sheet: sheet.docs[0])]
+
+
 def sheets_of(texts: Sequence[str], langs: Sequence[str], options: Analysis) -> list[Sheet]:
-    sheets = map(sheet_of, shares(texts, langs, options))
-    return [_joined(list(own)) for _, own in groupby(sheets, lambda sheet: sheet.docs[0])]
+    return joined_sheets(map(sheet_of, shares(texts, langs, options)))
 
 
 def frequencies_of(sheets: list[Sheet]) -> Frequencies:

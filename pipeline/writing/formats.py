@@ -6,7 +6,7 @@ import io
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import IO, Any, Protocol, TypeVar
@@ -36,23 +36,23 @@ class Rows(Protocol):
 
     def __iter__(self) -> Iterator[Any]: ...
 
-    def chunks(self, finish: Callable[[list[Any], int], T]) -> Iterator[T]:
+    def chunks(self, finish: Callable[[Iterable[Any], int], T]) -> Iterator[T]:
         """Apply `finish` to each chunk of rows and its number, where the chunk is made."""
         ...
 
 
-def _jsonl_chunk(rows: list[Any], _: int) -> bytes:
+def _jsonl_chunk(rows: Iterable[Any], _: int) -> bytes:
     return json_lines(rows)
 
 
-def _csv_chunk(command: str, rows: list[Any], _: int) -> bytes:
+def _csv_chunk(command: str, rows: Iterable[Any], _: int) -> bytes:
     text = io.StringIO()
     lines = LAYOUTS[command].cells(rows)
     csv.writer(text).writerows([spreadsheet_text(c) if type(c) is str else c for c in cells] for cells in lines)
     return text.getvalue().encode()
 
 
-def _arrow_table(command: str, rows: list[Any], _: int = 0) -> Any:
+def _arrow_table(command: str, rows: Iterable[Any], _: int = 0) -> Any:
     arrow, layout = require("pyarrow", "parquet"), LAYOUTS[command]
     types = {str: arrow.string(), int: arrow.int64(), float: arrow.float64()}
     columns = list(zip(*layout.cells(rows), strict=True)) or [()] * len(layout.columns)
@@ -145,7 +145,7 @@ def check_format(command: str, chosen: str | None) -> None:
         raise UsageError(f"there is an HTML report only for {', '.join(REPORTED)}")
 
 
-def _write_part(command: str, folder: str, rows: list[Any], number: int) -> str:
+def _write_part(command: str, folder: str, rows: Iterable[Any], number: int) -> str:
     name = f"part-{number:06}.parquet"
     if os.path.isdir(folder):
         require("pyarrow.parquet", "parquet").write_table(_arrow_table(command, rows), os.path.join(folder, name))

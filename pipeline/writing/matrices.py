@@ -1,5 +1,6 @@
 """Exporting the document-term matrix to a file or a database."""
 
+import zipfile
 from collections.abc import Iterator
 
 import numpy as np
@@ -31,9 +32,13 @@ def long_form(matrix: csr_matrix) -> Iterator[tuple[Ints, Ints, Floats]]:
 def save_npz(matrix: Matrix, path: str) -> None:
     """`scipy.sparse.load_npz` reads the weights, and `numpy.load` the ids and vocabulary."""
     weights, vocabulary = matrix.weights, np.array(list(map(bounded, matrix.vocabulary)), str)
-    arrays = {"data": weights.data, "indices": weights.indices, "indptr": weights.indptr, "shape": weights.shape}
-    with replacing(path) as draft, open(draft, "wb") as file:
-        np.savez_compressed(file, format=b"csr", ids=np.array(matrix.ids, str), vocabulary=vocabulary, **arrays)
+    arrays = {name: getattr(weights, name) for name in ("data", "indices", "indptr", "shape")}
+    arrays |= {"format": b"csr", "ids": np.array(matrix.ids, str), "vocabulary": vocabulary}
+    # `numpy.savez_compressed` has no choice of level, and takes several times as long.
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as file:
+                np.save(file, array)
 
 
 def save_parquet(matrix: Matrix, path: str) -> None:
