@@ -9,7 +9,7 @@ import numpy as np
 import unidic_lite
 
 from pipeline.arrays import Flags, Ints, Strings, bounds_of, mapped, where
-from pipeline.text.chars import DIGIT, CharTable, Forms, Text, sections
+from pipeline.text.chars import DIGIT, CharTable, Forms, Text, classes_of, sections
 
 # MeCab is quadratic in a run of one character class, and crashes on long input.
 _CALL_CHARS = 1024
@@ -69,7 +69,8 @@ def cut(text: Text) -> tuple[Ints, Ints, Ints]:
     # The dictionary gives an unknown symbol a noun's context id, though its features say symbol.
     noun, symbol = _unknown_symbol_ids()
     suspect = where(context_id == noun)
-    context_id[suspect[text.classes.take(start.take(suspect)) < DIGIT]] = symbol
+    edges = text.codes.take((start.take(suspect), end.take(suspect) - 1))
+    context_id[suspect[(classes_of(edges.ravel()).reshape(edges.shape) < DIGIT).any(axis=0)]] = symbol
     return start, end, context_id
 
 

@@ -9,10 +9,7 @@ import numpy as np
 
 from pipeline.arrays import distinct
 from pipeline.errors import UsageError
-from pipeline.ranking import explaining
-from pipeline.ranking.contrast import group_keywords
 from pipeline.ranking.keywords import keyword_rows
-from pipeline.ranking.listing import token_rows
 from pipeline.results import Finish
 from pipeline.rows import KeywordsRow
 from pipeline.running.runner import Ref
@@ -79,6 +76,8 @@ def keywords(session: Session, asked: Asked) -> Rows:
 
 
 def by_group(session: Session, asked: Asked, by: str | Iterable[object]) -> list[KeywordsRow]:
+    from pipeline.ranking.contrast import group_keywords
+
     collection = session.collection
     labels = collection.column(by) if isinstance(by, str) else list(map(str, by))
     if len(labels) != len(collection):
@@ -94,6 +93,8 @@ def by_group(session: Session, asked: Asked, by: str | Iterable[object]) -> list
 
 
 def explain(session: Session, asked: Asked, terms: list[str]) -> Rows:
+    from pipeline.ranking import explaining
+
     if not terms:
         return _scored(session, asked, explaining.keyword_explanations, asked.top)
     terms = [encodable(term) for term in terms]
@@ -105,4 +106,6 @@ def explain(session: Session, asked: Asked, terms: list[str]) -> Rows:
 
 
 def tokens(session: Session) -> Rows:
+    from pipeline.ranking.listing import token_rows
+
     return _per_batch(session, token_rows, session.collection.batches, (session.analysis,), ())

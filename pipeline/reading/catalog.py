@@ -80,14 +80,13 @@ def size_of(sources: Sequence[Source]) -> int:
     return sum(part.size + _FILE_COST for source in sources for part in source.parts)
 
 
-def read_sources(sources: Sequence[Source], runner: Runner, reporter: Reporter, prepare: Prepare) -> list[Shelved]:
-    total = size_of(sources)
+def read_sources(
+    sources: Sequence[Source], runner: Runner, reporter: Reporter, prepare: Prepare, largest: int = LARGEST_BATCH
+) -> list[Shelved]:
+    size, total = largest, size_of(sources)
     runner.expect(total)
-    size = (
-        LARGEST_BATCH
-        if total < 2 * _SMALLEST_BATCH
-        else min(LARGEST_BATCH, max(_SMALLEST_BATCH, total // (8 * runner.workers)))
-    )
+    if total >= 2 * _SMALLEST_BATCH:
+        size = min(largest, max(_SMALLEST_BATCH, total // (8 * runner.workers)))
     shelves = [Shelved(source) for source in sources]
     bundles = [
         (shelf, bundle)

@@ -17,7 +17,8 @@ _BLOCKS = (
     "h4, h5, h6, header, hr, li, main, ol, p, pre, section, summary, table, td, th, tr, ul"
 )
 _PARAGRAPH = "\u2029"
-_WRAP_IN_UNSPACED = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])[ \t]*\n[ \t\n]*(?=[\u3000-\u9fff\uff00-\uffef])")
+# Compiled on first use, since wide ranges take milliseconds.
+_WRAP_IN_UNSPACED = r"(?<=[\u3000-\u9fff\uff00-\uffef])[ \t]*\n[ \t\n]*(?=[\u3000-\u9fff\uff00-\uffef])"
 _WHITE_SPACE = re.compile(r"[ \t\n\r\f]+")
 _OPENING_TAG, _CLOSED_TAG = re.compile(r"<([A-Za-z][\w-]*)"), re.compile(r"</([a-z][\w-]*)")
 _OFFICE_CRYPTO = b"\xd0\xcf\x11\xe0"
@@ -41,7 +42,7 @@ def _visible(markup: str, keeps_lines: bool) -> str:
         node.insert_before(_PARAGRAPH)
         node.insert_after(_PARAGRAPH)
     text = page.body.text()
-    text = text.replace("\n", _PARAGRAPH) if keeps_lines else _WRAP_IN_UNSPACED.sub("", text)
+    text = text.replace("\n", _PARAGRAPH) if keeps_lines else re.sub(_WRAP_IN_UNSPACED, "", text)
     lines = [line for line in map(str.strip, _WHITE_SPACE.sub(" ", text).split(_PARAGRAPH)) if line]
     # A title usually repeats the heading, with the site's name added.
     return "\n".join(lines or titles)

@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 import zstandard
 
-from pipeline.arrays import Hashes, Ints, bounds_of
+from pipeline.arrays import Hashes, Ints, bounds_of, narrowed
 from pipeline.counting.counts import Counts
 
 # A term's bucket is the top byte of its hash, so a query reads one block in 256 for each term.
@@ -58,7 +58,7 @@ def buckets_of(terms: Hashes | None) -> list[tuple[int, Hashes | None]]:
 
 
 def _narrow(values: Ints) -> Ints:
-    return values.astype(np.min_scalar_type(int(values.max())).newbyteorder("<"))
+    return (values := narrowed(values)).astype(values.dtype.newbyteorder("<"), copy=False)
 
 
 def pack_counts(counts: Counts) -> Iterator[tuple[int, bytes]]:

@@ -4,12 +4,11 @@ It is a cache: forgetting it costs time and changes no result.
 """
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import orjson
 
-from pipeline.arrays import Hashes, distinct, locate, where
+from pipeline.arrays import Hashes, Ints, distinct, locate, ordered_by, strings, where
 from pipeline.reading.catalog import Shelved, size_of
 from pipeline.reading.sources import Source
 from pipeline.running.runner import Runner
@@ -49,41 +48,33 @@ class Recall:
         runner.expect(size_of([self.source]))
         self.source.known_lines = runner.share(known)
 
-    def _recalled(self, file: str, hashes: Hashes) -> tuple[list[Any], ...]:
+    def _recalled(self, file: str, hashes: Hashes) -> tuple[Ints, ...]:
         """The columns of `Arrivals` for the lines of a file that were passed over."""
         lines, ids = self._lines[file]
-        order = lines["hash"].argsort()
-        place, found = locate(lines["hash"][order], hashes)
-        place = order[place[found]]
-        own_ids = list(map(orjson.loads(ids).__getitem__, place.tolist()))
-        return (
-            [file] * len(place),
-            (where(found) + 1).tolist(),
-            own_ids,
-            lines["digest"][place].tolist(),
-            [-1] * len(place),
-        )
+        (order, known), (rows, asked) = ordered_by(lines["hash"]), ordered_by(hashes)
+        place, found = locate(known, asked)  # four times faster with both in order
+        line_of_row = np.full(len(hashes), -1)
+        line_of_row[rows[found]] = order[place[found]]
+        line = line_of_row[rows := where(line_of_row >= 0)]
+        files, own_ids = strings([file]).repeat(len(line)), strings(orjson.loads(ids)).take(line)
+        return files, rows + 1, own_ids, lines["digest"][line], np.full(len(line), -1)
 
     def arrivals(self, shelf: Shelved) -> Arrivals:
-        columns = [shelf.column(name) for name in ("files", "rows", "ids", "digests")]
-        columns.append(list(range(len(columns[0]))))
-        if recalled := [
-            self._recalled(file, hashes) for file, hashes in shelf.line_hashes.items() if file in self._lines
-        ]:
-            for own in recalled:
-                for column, values in zip(columns, own, strict=True):
-                    column += values
-            rank = {part.file: at << 32 for at, part in enumerate(self._parts)}
-            rank |= {file: rank[under(file, rank) or ""] for file in set(columns[0]) - rank.keys()}
-            # Only files that are read in runs of lines are out of order, and only they have recalled rows.
-            by_row = shelf.line_hashes
-            keys = [
-                rank[file] + row if file in by_row else rank[file]
-                for file, row in zip(columns[0], columns[1], strict=True)
-            ]
-            order = sorted(range(len(keys)), key=keys.__getitem__)
-            columns = [list(map(column.__getitem__, order)) for column in columns]
-        return Arrivals(*columns)
+        parsed = [shelf.column(name) for name in ("files", "rows", "ids", "digests")]
+        parsed.append(list(range(len(parsed[0]))))
+        recalled = {file: self._recalled(file, own) for file, own in shelf.line_hashes.items() if file in self._lines}
+        if not recalled:
+            return Arrivals(*parsed)
+        rank = {part.file: at << 32 for at, part in enumerate(self._parts)}
+        rank |= {file: rank[under(file, rank) or ""] for file in set(parsed[0]) - rank.keys()}
+        # Only files that are read in runs of lines are out of order, and only they have recalled rows.
+        keys = [rank[file] + row * (file in shelf.line_hashes) for file, row in zip(*parsed[:2], strict=True)]
+        pieces = [np.array(keys, np.int64), *(rank[file] + own[1] for file, own in recalled.items())]
+        order = np.concatenate(pieces).argsort(kind="stable")
+        columns = zip(parsed, *recalled.values(), strict=True)
+        return Arrivals(
+            *(np.concatenate((np.array(own, rest[0].dtype), *rest)).take(order).tolist() for own, *rest in columns)
+        )
 
     def remember(self, number: int, shelf: Shelved, arrivals: Arrivals) -> None:
         files = {part.file for part in self._parts}

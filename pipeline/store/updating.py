@@ -20,6 +20,7 @@ from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
 from pipeline.rows import IndexSummary
 from pipeline.running.runner import Runner
+from pipeline.running.tuning import paused_collection
 from pipeline.store import origins, segments
 from pipeline.store.blocks import pack_document, text_size
 from pipeline.store.changes import Changes
@@ -28,6 +29,7 @@ from pipeline.store.recall import Arrivals, Recall, forget
 from pipeline.writing.files import replacing
 
 _SMALLEST_SEGMENT = 1 << 19
+_LARGEST_READ = 1 << 22  # these batches are not analysed, and an update passes over most of their lines
 
 
 def _add_digests(batch: Batch, listing: Listing) -> None:
@@ -72,7 +74,8 @@ class _Update:
 
     def read(self, sources: Sequence[Source]) -> None:
         recalls = [Recall(self._database, *origins.known(self._database, own), self._runner) for own in sources]
-        shelves = read_sources([recall.source for recall in recalls], self._runner, self._reporter, _add_digests)
+        unread = [recall.source for recall in recalls]
+        shelves = read_sources(unread, self._runner, self._reporter, _add_digests, _LARGEST_READ)
         self._runner.warm_up(load_adapters, list(self._database.analysers)[:1], self._analysis)
         for shelf, recall in zip(shelves, recalls, strict=True):
             arrivals = recall.arrivals(shelf)
@@ -110,18 +113,16 @@ class _Update:
         packed = chain.from_iterable(self._runner.map(_packed_documents, jobs))
         return ((slot, *document) for slot, document in zip(slot_of_origin.values(), packed, strict=True))
 
-    def write_documents(self) -> None:
+    def _write_documents(self) -> None:
         database = self._database
         order, records = self.changes.finish(dict(database.rows("SELECT id, label FROM sources")))
-        for slot in self.changes.freed:
-            self._sizes.pop(slot, None)
         for table in ("documents", "texts"):
             database.for_each(f"DELETE FROM {table} WHERE slot = ?", zip(self.changes.freed))
         database.for_each("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)", records)
         database.set("order", np.array(order, SLOT).tobytes())
         database.set("next_slot", self.changes.next_slot)
 
-    def write_counts(self) -> None:
+    def write(self) -> None:
         database = self._database
         if database.is_stale:  # old and new terms must never mix
             self._reporter.warn(f"{database.path}: the analyser has changed, so all its text is analysed again")
@@ -129,6 +130,8 @@ class _Update:
             self._sizes = {
                 slot: text_size(head) for slot, head in database.rows("SELECT slot, substr(text, 1, 18) FROM texts")
             }
+        for slot in self.changes.freed:
+            self._sizes.pop(slot, None)
         self._analyse(np.array(list(self._sizes), SLOT), np.array(list(self._sizes.values()), np.int64))
         segments.compact(database)
         profiles = [np.zeros(0, PROFILE), *(own.profiles for own in segments.segments_in(database))]
@@ -139,17 +142,19 @@ class _Update:
         runner.expect(total)
         size = segments.FULL_SEGMENT if total < 2 * _SMALLEST_SEGMENT else total // runner.workers + 16 * len(sizes)
         runs = segments.runs_of(sizes, min(segments.FULL_SEGMENT, max(_SMALLEST_SEGMENT, size)))
-        jobs = (
-            ([text for (text,) in database.by_slot("texts", "text", slots[own].tolist())], self._analysis)
-            for own in runs
-        )
-        results = self._reporter.track(runner.map(segments.analyse_segment, jobs), len(runs), "counting")
-        unsupported: dict[str, str] = {}
+
+        def jobs() -> Iterator[tuple[list[bytes], Analysis]]:
+            for own in runs:
+                yield [text for (text,) in database.by_slot("texts", "text", slots[own].tolist())], self._analysis
+            self._write_documents()  # while the workers are busy with the last segments
+
+        unsupported: dict[int, str] = {}
+        results = self._reporter.track(runner.map(segments.analyse_segment, jobs()), len(runs), "counting")
         for own, (packed, languages) in zip(runs, results, strict=True):
             segments.write_segment(database, slots[own], int(sizes[own].sum()), packed)
-            names = database.by_slot("documents", "name", slots[own][list(languages)].tolist())
-            unsupported.update(zip([name for (name,) in names], languages.values(), strict=True))
-        self._reporter.unsupported(unsupported)
+            unsupported.update(zip(slots[own][list(languages)].tolist(), languages.values(), strict=True))
+        names = [name for (name,) in database.by_slot("documents", "name", list(unsupported))]
+        self._reporter.unsupported(dict(zip(names, unsupported.values(), strict=True)))
 
 
 def update_index(
@@ -161,7 +166,7 @@ def update_index(
     reporter: Reporter,
 ) -> IndexSummary:
     """`settle` gives the options to use, after checking them against those of an existing index."""
-    with _transaction(path) as database:
+    with paused_collection(), _transaction(path) as database:
         is_new = not database.settings
         update = _Update(database, settle(None if is_new else database), runner, reporter)
         if database.is_stale:
@@ -173,6 +178,5 @@ def update_index(
             forget(database)  # or their files would pass for unchanged, and never bring them back
         if is_new and not update.changes.by_source:
             raise NothingToRead(reporter.problems)
-        update.write_documents()
-        update.write_counts()
+        update.write()
     return update.changes.summary
