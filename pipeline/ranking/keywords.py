@@ -56,6 +56,7 @@ def keyword_rows(
         for doc, (low, high) in zip(sheet.docs.tolist(), pairwise(bounds), strict=True):
             own = keywords[low:high]
             if len(set(terms[low:high])) < len(own):  # one spelling, cut in two ways
-                own = sorted({keyword["term"]: keyword for keyword in reversed(own)}.values(), key=own.index)
+                best = {keyword["term"]: keyword for keyword in reversed(own)}
+                own = [keyword for keyword in own if best[keyword["term"]] is keyword]
             rows[doc] = {"id": names[doc], "lang": sheet.lang, "keywords": own}
     return [rows[doc] for doc in range(len(names))]

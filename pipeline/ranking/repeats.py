@@ -1,10 +1,20 @@
 """Passing over the terms that only repeat a better one."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Flags, Ints, bounds_of, distinct, locate, numbered, ordered_by, spread, where
+from pipeline.arrays import (
+    Ints,
+    bounds_of,
+    distinct,
+    numbered,
+    ordered_by,
+    places_in_runs,
+    spread,
+    where,
+)
 from pipeline.hashes import chain, hash_numbers, hash_runs
 
 
@@ -18,13 +28,9 @@ class Candidates(NamedTuple):
 
 
 def _links(one: Ints, other: Ints) -> Ints:
-    """Pairs of candidates as single numbers, the better one in the high half."""
-    links: Ints = np.minimum(one, other) << 32 | np.maximum(one, other)
+    """Pairs of candidates as single numbers, which sort by the worse of the two."""
+    links: Ints = np.maximum(one, other) << 32 | np.minimum(one, other)
     return links
-
-
-def _ends(links: Ints) -> tuple[Ints, Ints]:
-    return links >> 32, links & 0xFFFFFFFF
 
 
 def _overlaps(candidates: Candidates) -> Ints:
@@ -50,13 +56,6 @@ def _holders(candidates: Candidates, words: Ints) -> tuple[Ints, Ints]:
     return owner.take(found), held.take(found)
 
 
-def _before(flags: Flags, first: Ints) -> Ints:
-    """How many flags are set from each element's `first` up to itself, not counting its own."""
-    totals = bounds_of(flags)
-    counts: Ints = totals[:-1] - totals.take(first)
-    return counts
-
-
 def apart(candidates: Candidates, words: Ints, top: int, relatives: int = 0) -> Ints:
     """The places of each row's first `top` candidates that repeat none chosen before them.
 
@@ -64,23 +63,22 @@ def apart(candidates: Candidates, words: Ints, top: int, relatives: int = 0) -> 
     up to `relatives` that hold it or that it holds, provided that the shorter also occurs outside the longer.
     """
     longer, shorter = _holders(candidates, words)
-    may_stay = candidates.times.take(shorter) > candidates.times.take(longer)
-    links, overlaps = _links(longer, shorter), _overlaps(candidates)
-    kin = distinct(links.compress(may_stay))
-    better, worse = _ends(np.concatenate((links.compress(~may_stay), overlaps.compress(~locate(kin, overlaps)[1]))))
-    elder, younger = _ends(kin)
-    first_of_elder, first_of_row = elder.searchsorted(elder), candidates.row.searchsorted(candidates.row)
+    holdings = _links(longer, shorter)
+    links = distinct(np.concatenate((holdings, _overlaps(candidates))))
+    may_both_stay = np.zeros(len(links), bool)
+    may_both_stay[links.searchsorted(holdings)] = candidates.times.take(shorter) > candidates.times.take(longer)
 
-    # A choice depends only on those before it, so each round settles more of them, and few rounds settle all.
-    is_chosen = np.ones(len(first_of_row), bool)
-    while True:
-        meets = is_chosen.take(elder)
-        elders = np.bincount(younger.compress(meets), minlength=len(is_chosen))
-        family = elders.take(elder) + _before(meets & is_chosen.take(younger), first_of_elder)
-        is_allowed = elders <= relatives
-        is_allowed[younger.compress(meets & (family >= relatives))] = False
-        is_allowed[worse.compress(is_chosen.take(better))] = False
-        is_allowed &= _before(is_allowed, first_of_row) < top
-        if np.array_equal(is_allowed, is_chosen):
-            return where(is_chosen)
-        is_chosen = is_allowed
+    is_chosen, family = bytearray([True]) * len(candidates.row), defaultdict(list)
+    for worse, better, may_stay in zip(
+        *(own.tolist() for own in (links >> 32, links & 0xFFFFFFFF, may_both_stay)), strict=True
+    ):
+        if is_chosen[better] and is_chosen[worse]:
+            if may_stay and len(family[better]) < relatives and len(family[worse]) < relatives:
+                family[better].append(worse)
+                family[worse].append(better)
+            else:
+                is_chosen[worse] = False
+                for relative in family.pop(worse, ()):
+                    family[relative].pop()
+    chosen = where(np.frombuffer(is_chosen, bool))
+    return chosen.compress(places_in_runs(candidates.row.take(chosen)) < top)
