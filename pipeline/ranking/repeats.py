@@ -68,7 +68,7 @@ def apart(candidates: Candidates, words: Ints, top: int, relatives: int = 0) -> 
     may_both_stay = np.zeros(len(links), bool)
     may_both_stay[links.searchsorted(holdings)] = candidates.times.take(shorter) > candidates.times.take(longer)
 
-    is_chosen, family = bytearray([True]) * len(candidates.row), defaultdict(list)
+    is_chosen, family = bytearray([True]) * len(candidates.row), defaultdict[int, list[int]](list)
     for worse, better, may_stay in zip(
         *(own.tolist() for own in (links >> 32, links & 0xFFFFFFFF, may_both_stay)), strict=True
     ):
