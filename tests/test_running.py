@@ -9,10 +9,13 @@ import sys
 import termios
 import time
 
+import numpy as np
 import psutil
 import pytest
 from conftest import ROOT, command, environment, run, write_jsonl
 from samples import many
+
+from pipeline import Corpus
 
 
 @pytest.fixture(scope="module")
@@ -86,6 +89,11 @@ def test_a_script_with_no_guard_runs_once_where_workers_are_spawned(large, tmp_p
         "print(len(corpus.keywords()), sum('popen_loky' in str(p.cmdline()) for p in psutil.Process().children()))\n"
     )
     assert python([tmp_path / "script.py"], large) == "12000 2\n"
+
+
+def test_numpy_strings_come_back_from_workers_as_text(large):
+    with Corpus(large, lang="ja", jobs=2) as corpus:
+        assert {row["term"] for row in corpus.explain(np.array(["chip"]))} == {"chip"}
 
 
 def wait_for(condition):

@@ -34,7 +34,7 @@ _IRREGULAR_PLURALS = {
 }
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _is_plural_acronym = re.compile("[A-Z]{2,}s").fullmatch
-_is_dotted_acronym = re.compile(r"[A-Z](?:\.[A-Z])+\.?").fullmatch
+_is_dotted_acronym = re.compile(r"[a-z](?:\.[a-z])+").fullmatch
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _HAS_DIGIT = re.compile(r"\d").search
 _QUANTITY = re.compile(r"[\d.,-]+(?:st|nd|rd|th|s|am|pm|[kcm]?m|[km]?g|ml|h|min|-\w{1,3})|\d{4}-\w+").fullmatch
@@ -74,8 +74,8 @@ def _reading(form: str) -> tuple[str, int, bool, bool]:
         stem = _key(word[:-1] if _is_plural_acronym(form) else word)
     elif not _HAS_LETTER(word) or _QUANTITY(form):
         return word, Role.NUMBER if _HAS_DIGIT(word) else Role.MARK, False, False
-    elif _is_dotted_acronym(form):
-        return _reading(form.replace(".", ""))
+    elif _is_dotted_acronym(word) and word not in _STOP:
+        return _key(word.replace(".", "")), Role.NOUN if form == word else Role.NAME, False, False
     elif ADDRESS.search(word):
         return word, Role.MARK, False, False
     else:

@@ -67,6 +67,7 @@ def cut(text: Text) -> tuple[Ints, Ints, Ints]:
     char_of_byte, bounds = visible.astype(np.int32).repeat(widths.take(visible)), bounds_of(size)
     start, end = char_of_byte.take(bounds[:-1]), char_of_byte.take(bounds[1:] - 1) + 1
     # The dictionary gives an unknown symbol a noun's context id, though its features say symbol.
+    # Such a run may start with 々, so both of its ends are looked at.
     noun, symbol = _unknown_symbol_ids()
     suspect = where(context_id == noun)
     edges = text.codes.take((start.take(suspect), end.take(suspect) - 1))

@@ -17,7 +17,7 @@ _KEPT_WHOLE = [
         r"\+\+(?<=[A-Za-z]\+\+)",
         r"#(?<=[CFJcf]#)(?<![A-Za-z].#)",
         r"\\(?:u[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{2})",  # an escape left in scraped text
-        r"\.(?:NET|(?<=[A-Z]\.[A-Z]\.)(?<![A-Za-z]....))(?![A-Za-z])",  # .NET, and the last dot of U.S.
+        r"\.NET(?![A-Za-z])",
         r"@(?<=[A-Za-z0-9]@)[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){1,8}",
         rf"://(?<=[A-Za-z]://){_URL_REST}",
         rf"www\.{_URL_REST}",

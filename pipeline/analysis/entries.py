@@ -43,4 +43,7 @@ def entries_of(tokens: Tokens, count: int) -> list[Entry]:
     ):
         if shown != "\n":
             entries[doc].options.append(keys)
+    for entry in entries:
+        if entry.options[1:][-1:] == [["."]]:  # as U.S. is shown
+            entry.options.pop()
     return entries

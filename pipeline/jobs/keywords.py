@@ -97,7 +97,7 @@ def explain(session: Session, asked: Asked, terms: list[str]) -> Rows:
 
     if not terms:
         return _scored(session, asked, explaining.keyword_explanations, asked.top)
-    terms = [encodable(term) for term in terms]
+    terms = [encodable(str(term)) for term in terms]  # rows must not hold a subclass, such as NumPy's
     collection, df = session.collection, Counter[explaining.Meaning]()
     jobs = ((ref, terms, session.analysis) for ref in collection.weighing(asked.scheme, asked.plain).sheets)
     for own in collection.runner.map(explaining.meaning_frequencies, jobs):

@@ -1,5 +1,6 @@
 """A term's key is for counting; this gives the spelling that people see."""
 
+import re
 from itertools import pairwise
 
 from pipeline.analysis.analyser import analyser_for
@@ -8,13 +9,21 @@ from pipeline.options import Analysis
 from pipeline.scoring.sheets import Sheet
 from pipeline.text.chars import Text
 
+_ends_in_initials = re.compile(r"(?<![^ ])[A-Za-z](?:\.[A-Za-z])+$").search
+
+
+def _tidied(written: str) -> str:
+    """The last dot of U.S. may end a sentence too, so it is no part of the token."""
+    written = " ".join(written.split()).removesuffix("'s").removesuffix("’s")
+    return f"{written}." if _ends_in_initials(written) else written
+
 
 def _as_written(sheet: Sheet, token: Ints, size: Ints) -> list[str]:
     start = sheet.start.take(token)
     chars = sheet.end.take(token + size - 1) - start
     bounds = bounds_of(chars)
     written = Text.from_codes(sheet.codes.take(spread(start, chars))).slices(bounds[:-1], bounds[1:])
-    return [own if own.isalnum() else " ".join(own.split()).removesuffix("'s").removesuffix("’s") for own in written]
+    return [own if own.isalnum() else _tidied(own) for own in written]
 
 
 def spell(sheet: Sheet, pairs: Ints, analysis: Analysis) -> list[str]:
