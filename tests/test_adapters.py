@@ -138,6 +138,7 @@ def test_japanese_matches_fugashis_nodes():
         *(headlines.document(own)["text"] for own in headlines.ids),
         " Kubernetesで 𠮷田が動かす ",
         "11世紀-12世紀",
+        "ア" * 20 + "x" * 900,
         '剣を"神々"々"と呼ぶ',
     ]
     assert japanese_mismatches(lines) == []

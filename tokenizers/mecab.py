@@ -8,7 +8,7 @@ import fugashi
 import numpy as np
 import unidic_lite
 
-from pipeline.arrays import Flags, Ints, Strings, bounds_of, mapped, where
+from pipeline.arrays import Flags, Ints, Strings, bounds_of, mapped, sizes_of, where
 from pipeline.text.chars import DIGIT, CharTable, Forms, Text, classes_of, sections
 
 # MeCab is quadratic in a run of one character class, and crashes on long input.
@@ -26,7 +26,20 @@ def _tagger(*options: str) -> fugashi.GenericTagger:
 
 @cache
 def _cutter() -> fugashi.GenericTagger:
-    return _tagger("-F", "%pl %phl ", "-U", "%pl -%phl ")
+    """Prints each token's size in bytes and its context id. A minus follows the id of an unknown word."""
+    return _tagger("-F", "%pl,%phl,", "-U", "%pl,%phl-")
+
+
+def _numbers(output: str) -> Ints:
+    """The cutter's numbers, which have at most four digits. `numpy.fromstring` takes nearly twice as long."""
+    chars = np.frombuffer(f",{output}".encode(), np.uint8)
+    ends = where(chars < ord("0"))
+    digits, ends = sizes_of(ends.astype(np.int32)).astype(np.int8) - 1, ends[1:]
+    numbers, is_negative = np.zeros(len(ends), np.int16), chars.take(ends) == ord("-")
+    for place in range(4):
+        ends -= 1
+        numbers += (chars.take(ends, mode="clip") & 15) * (digits > place) * np.int16(10**place)
+    return np.where(is_negative, -numbers, numbers)
 
 
 @cache
@@ -57,10 +70,7 @@ def cut(text: Text) -> tuple[Ints, Ints, Ints]:
             outputs += [parse(piece) for _, piece in sections(line, _CALL_CHARS)]
         else:
             outputs.append(parse(line))
-    numbers = " ".join(outputs).strip()
-    size, context_id = (
-        (np.fromstring(numbers, np.int32, sep=" ") if numbers else np.zeros(0, np.int32)).reshape(-1, 2).T
-    )
+    size, context_id = _numbers("".join(outputs)).reshape(-1, 2).T.astype(np.int32)
     # Sizes are in UTF-8 bytes.
     widths = _widths(text.codes)
     visible = where(widths != _PASSED_OVER)
@@ -79,7 +89,7 @@ def cut(text: Text) -> tuple[Ints, Ints, Ints]:
 def _unknown_symbol_ids() -> tuple[int, int]:
     """The context id that an unknown symbol gets, and the one that it should get."""
     right = next(number for number, own in enumerate(_context_ids()) if own.startswith("記号,一般"))
-    return int(_cutter().parse("-").split()[1]), -right
+    return int(_numbers(_cutter().parse("-"))[1]), -right
 
 
 def _lemma(surface: str, context_id: int) -> str:
