@@ -1,7 +1,7 @@
 """Chinese: jieba's words and `cut_for_search` sub-words, through its Rust port."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain
 from typing import Any
@@ -12,7 +12,7 @@ from opencc import OpenCC
 
 from pipeline.analysis.contract import Adapter, Cut, KeywordStyle, Role, Traits
 from pipeline.analysis.lexicon import Lexicon
-from pipeline.arrays import Flags, bounds_of, distinct, where
+from pipeline.arrays import Flags, Ints, bounds_of, distinct, where
 from pipeline.text.chars import HAN, CharTable, Text, class_of, codes_of, sections, string_of
 
 from .unspaced import mended
@@ -35,6 +35,16 @@ def _jieba() -> Any:
     tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
     tokenizer.initialized = True
     return tokenizer
+
+
+def _word_sizes(lines: list[str]) -> Ints:
+    def sizes() -> Iterator[int]:
+        return map(len, chain.from_iterable(map(rjieba.cut, lines)))
+
+    try:
+        return np.frombuffer(bytes(sizes()), np.uint8)  # the fastest way to collect them
+    except ValueError:  # a word of over 255 characters
+        return np.fromiter(sizes(), np.int32)
 
 
 class Chinese(Adapter):
@@ -110,8 +120,7 @@ class Chinese(Adapter):
         # The dictionary spells its mixed words in capitals: T恤, 卡拉OK.
         is_small = (text.codes - np.uint32(ord("a"))) < 26
         capitals = string_of(text.codes - is_small * np.uint32(32)) if is_small.any() else text.string
-        words = chain.from_iterable(map(rjieba.cut, capitals.splitlines(keepends=True)))
-        start, end = mended(text, bounds_of(np.fromiter(map(len, words), np.int32))[:-1])
+        start, end = mended(text, bounds_of(_word_sizes(capitals.splitlines(keepends=True)))[:-1])
         return Cut(start, end, lexicon.span_ids(text, start, end, analyse))
 
     def joins(self, left: Traits, right: Traits) -> Flags:

@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from functools import cache
 
 from pipeline.running.scratch import remove_folder
-from pipeline.running.tuning import tune_process
+from pipeline.running.tuning import prepare_heap, tune_process
 
 
 @cache
@@ -39,6 +39,7 @@ def _start_worker(parent: int, folder: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     tune_process()
+    prepare_heap()
     threading.Thread(target=_watch, args=(parent, folder), daemon=True).start()
 
 
