@@ -23,6 +23,10 @@ def mapped(function: Callable[..., Any], dtype: Any, *columns: NDArray[Any]) -> 
     return np.fromiter(map(function, *(column.tolist() for column in columns)), dtype, len(columns[0]))
 
 
+def among(words: frozenset[str], keys: Strings) -> Flags:
+    return mapped(words.__contains__, bool, keys)
+
+
 def picked(table: dict[Any, int], keys: Strings, default: int = 0) -> Ints:
     return np.fromiter(map(table.get, keys.tolist(), repeat(default)), np.int64, len(keys))
 

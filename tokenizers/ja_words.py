@@ -13,6 +13,7 @@ from pipeline.arrays import (
     Flags,
     Ints,
     Strings,
+    among,
     bounds_of,
     first_that_applies,
     mapped,
@@ -61,10 +62,6 @@ def _kind(context_id: int) -> tuple[int, int]:
     return next((kind for start, kind in _KINDS.items() if pos.startswith(start)), (Role.STOP, 0))
 
 
-def _among(words: frozenset[str], forms: Strings) -> Flags:
-    return mapped(words.__contains__, bool, forms)
-
-
 def _matching(pattern: Callable[[str], object], forms: Strings, asked: Flags) -> Flags:
     """Whether each of the asked forms matches."""
     flags = asked.copy()
@@ -91,12 +88,12 @@ def _native(context_ids: Ints, forms: Forms) -> Readings:
     key[by_lemma] = mecab.lemmas(forms.only(by_lemma), context_id[by_lemma])
 
     is_name, is_noun = (role == Role.NAME) | ~is_known, role >= Role.NOUN
-    is_vague = _among(_GENERIC, key) | _among(_GENERIC, surface) | is_short_kana
+    is_vague = among(_GENERIC, key) | among(_GENERIC, surface) | is_short_kana
     is_vague |= _matching(_is_reading, surface, is_name & starts_in_kana)
     role[is_noun & is_vague] = Role.GENERIC
     grammar[_matching(_is_katakana, surface, is_noun & ~is_vague & is_name & starts_in_kana)] |= FOREIGN_NAME
-    is_stop = _among(_STOP, key) | _among(_STOP, surface)
-    is_prefix = _among(_NOUNS_THAT_PREFIX, surface) & ~is_stop
+    is_stop = among(_STOP, key) | among(_STOP, surface)
+    is_prefix = among(_NOUNS_THAT_PREFIX, surface) & ~is_stop
     role[is_stop], grammar[is_stop] = Role.STOP, grammar[is_stop] & _COUNTER
     role[is_prefix], grammar[is_prefix] = Role.GENERIC, _PREFIX
     return Readings(forms.number, key, role, grammar)
@@ -116,11 +113,11 @@ def _affixed(lexicon: Lexicon, members: Ints, sizes: Ints) -> list[Readings]:
     stem_bounds = stems.searchsorted(bounds)
     stem_role = own_role.take(stems.take(stem_bounds[:-1]))
     rules = (
-        (_among(_STOP, key), Role.STOP),
+        (among(_STOP, key), Role.STOP),
         (_matching(_is_numbered_name, key, stem_role == Role.NUMBER), Role.MODIFIER),
         (stem_role == Role.NUMBER, Role.NUMBER),
         (grammar.take(bounds[1:] - 1) & _ADJECTIVAL > 0, Role.MODIFIER),
-        (_among(_GENERIC, key), Role.GENERIC),
+        (among(_GENERIC, key), Role.GENERIC),
         (stem_role == Role.NAME, Role.NAME),
     )
     role = first_that_applies(rules, Role.NOUN)

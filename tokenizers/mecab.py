@@ -80,8 +80,8 @@ def cut(text: Text) -> tuple[Ints, Ints, Ints]:
     # Such a run may start with 々, so both of its ends are looked at.
     noun, symbol = _unknown_symbol_ids()
     suspect = where(context_id == noun)
-    edges = text.codes.take((start.take(suspect), end.take(suspect) - 1))
-    context_id[suspect[(classes_of(edges.ravel()).reshape(edges.shape) < DIGIT).any(axis=0)]] = symbol
+    first, last = (classes_of(text.codes.take(edge)) for edge in (start.take(suspect), end.take(suspect) - 1))
+    context_id[suspect[np.minimum(first, last) < DIGIT]] = symbol
     return start, end, context_id
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pipeline.analysis.contract import Role
-from pipeline.arrays import Strings, mapped, strings, where
+from pipeline.arrays import Strings, among, mapped, strings, where
 
 from . import morphology as m
 from .lists import word_list
@@ -171,9 +171,8 @@ def _weighed(senses: list[Sense], word: str, is_capital: bool) -> list[Sense]:
     return [(lemma, role, grammar, prior / total) for lemma, role, grammar, prior in weighed if prior > 0.001 * total]
 
 
-def _by_shape(form: str, word: str, senses: list[Sense]) -> list[Sense]:
+def _by_shape(form: str, word: str, is_capital: bool, senses: list[Sense]) -> list[Sense]:
     """What a word's length and capitals make of its senses in the dictionary."""
-    is_capital = form[0] != word[0]
     if len(word) > _LONGEST_WORD:
         return [(word, Role.OTHER, 0, 1.0)]
     if len(word) <= 6 and (form.isupper() or (len(word) == 2 and not is_capital)):
@@ -190,13 +189,13 @@ def senses_of(forms: Strings) -> Senses:
     """The senses of forms in Cyrillic letters."""
     words = mapped(str.lower, object, forms)
     known, size = m.known_senses(words), mapped(len, np.int64, words)
-    is_stop = mapped(STOP.__contains__, bool, words) | (size == 1)
+    is_stop = among(STOP, words) | (size == 1)
     # Most words are in small letters and have one sense, which no rule below would change.
     is_plain = ~is_stop & (forms == words) & (size > 2) & (np.bincount(known.word, minlength=len(words)) == 1)
     stops, rest = where(is_stop), where(~is_stop & ~is_plain)
     own_forms, own_words = forms[rest].tolist(), words[rest].tolist()
     capitals = [form[0] != word[0] for form, word in zip(own_forms, own_words, strict=True)]
-    found = list(map(_by_shape, own_forms, own_words, known.lists(rest)))
+    found = list(map(_by_shape, own_forms, own_words, capitals, known.lists(rest)))
     lacking = [at for at, senses in enumerate(found) if not senses]
     for at, senses in zip(
         lacking, _unknown([own_words[at] for at in lacking], [capitals[at] for at in lacking]), strict=True

@@ -6,7 +6,19 @@ import numpy as np
 import rjieba
 
 from pipeline.analysis.contract import Readings, Role
-from pipeline.arrays import Flags, Ints, Strings, first_that_applies, mapped, owners, picked, spread, strings, where
+from pipeline.arrays import (
+    Flags,
+    Ints,
+    Strings,
+    among,
+    first_that_applies,
+    mapped,
+    owners,
+    picked,
+    spread,
+    strings,
+    where,
+)
 from pipeline.text.chars import Forms, one_of
 
 from .en import analyse_foreign
@@ -65,7 +77,7 @@ def _sub_words(words: Forms) -> tuple[Ints, Strings]:
     start, owner = spread(words.start.repeat(2), count), owners(count)
     pieces = strings(words.text.slices(start, start + width.take(owner)))
     kept = where(mapped(rjieba.has_word, bool, pieces))
-    kept = kept[~mapped(_STOP.__contains__, bool, pieces[kept])]
+    kept = kept[~among(_STOP, pieces[kept])]
     return np.bincount(owner[kept] // 2, minlength=len(words.size)), mapped(str.lower, object, pieces[kept])
 
 

@@ -44,6 +44,6 @@ def entries_of(tokens: Tokens, count: int) -> list[Entry]:
         if shown != "\n":
             entries[doc].options.append(keys)
     for entry in entries:
-        if entry.options[1:][-1:] == [["."]]:  # as U.S. is shown
+        if len(entry.options) > 1 and entry.options[-1] == ["."]:  # as U.S. is shown
             entry.options.pop()
     return entries

@@ -18,11 +18,9 @@ class Counted:
 
 def count(term: Hashes | Ints, place: Ints, doc: Ints) -> Counted:
     """Count occurrences that are in order of term, then of the text."""
-    is_new_term = changes(term)
-    bounds = run_bounds(is_new_term | changes(doc))
+    bounds = run_bounds(changes(term) | changes(doc))
     firsts = bounds[:-1]
-    rows = run_bounds(is_new_term.take(firsts))
-    counts = Counts(term.take(firsts.take(rows[:-1])), rows, doc.take(firsts), sizes_of(bounds).astype(np.int32))
+    counts = Counts.of_sorted(term.take(firsts), doc.take(firsts), sizes_of(bounds).astype(np.int32))
     return Counted(counts, bounds, place)
 
 

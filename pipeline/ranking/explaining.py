@@ -16,7 +16,6 @@ from pipeline.ranking.spelling import spell
 from pipeline.rows import ExplainRow
 from pipeline.scoring.scores import Scores, Scoring
 from pipeline.scoring.sheets import Sheet
-from pipeline.text.chars import encodable
 
 # A term, and whether it was found as a mere run of tokens and not as a counted word or phrase.
 Meaning = tuple[int, bool]
@@ -47,7 +46,7 @@ def _as_run(sheet: Sheet, words: Hashes, term: int) -> _Found:
 def _meanings(sheet: Sheet, term: str, analysis: Analysis) -> list[list[_Found]]:
     """What a typed term can mean, in tiers: a later tier counts only if no document has an earlier one."""
     variants = [words for words in analyser_for(sheet.lang, analysis).entries([term])[0].variants() if len(words)]
-    literal = hash_keys([encodable(term)])
+    literal = hash_keys([term])
     variants.sort(key=lambda words: not np.array_equal(words, literal))
     counted = [_as_counted(sheet, words) for words in variants]
     runs = [
