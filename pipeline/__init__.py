@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pipeline.corpus import Corpus
     from pipeline.errors import PipelineError, PipelineWarning, UsageError
-    from pipeline.results import Results
+    from pipeline.output.results import Results
 
 __all__ = ["Corpus", "PipelineError", "PipelineWarning", "Results", "UsageError"]
 
@@ -20,5 +20,5 @@ def __getattr__(name: str) -> Any:
     # Loading on first use lets the command line configure NumPy before it is imported.
     if name not in __all__:
         raise AttributeError(f"module 'pipeline' has no attribute {name!r}")
-    home = {"Corpus": "corpus", "Results": "results"}.get(name, "errors")
+    home = {"Corpus": "corpus", "Results": "output.results"}.get(name, "errors")
     return getattr(import_module(f"pipeline.{home}"), name)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ Floats: TypeAlias = NDArray[Any]
 Flags: TypeAlias = NDArray[Any]
 Hashes: TypeAlias = NDArray[Any]
 Strings: TypeAlias = NDArray[Any]  # of objects, which are picked and joined like the numbers beside them
+Columns = TypeVar("Columns", bound=tuple[Any, ...])
 
 
 def strings(values: Iterable[str]) -> Strings:
@@ -29,6 +30,11 @@ def among(words: frozenset[str], keys: Strings) -> Flags:
 
 def picked(table: dict[Any, int], keys: Strings, default: int = 0) -> Ints:
     return np.fromiter(map(table.get, keys.tolist(), repeat(default)), np.int64, len(keys))
+
+
+def concatenated(parts: Sequence[Columns]) -> Columns:
+    """Named tuples of columns, one after another."""
+    return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def bounds_of(sizes: Ints | list[int]) -> Ints:
@@ -139,9 +145,7 @@ def locate(ordered: Ints, wanted: Ints) -> tuple[Ints, Flags]:
 def look_up(ordered: Ints, values: Ints, wanted: Ints, default: int = 0) -> Ints:
     """The value that goes with each wanted key of a sorted array."""
     place, found = locate(ordered, wanted)
-    result = np.full(len(wanted), default, values.dtype)
-    result[found] = values[place[found]]
-    return result
+    return np.where(found, values.take(place), default) if len(values) else np.full(len(wanted), default, values.dtype)
 
 
 def reduce_runs(combine: Callable[[Ints, Ints], Ints], values: Ints, starts: Ints, sizes: Ints) -> Ints:
@@ -175,13 +179,13 @@ def best_per_row(row: Ints, score: Floats, tie: Ints, limit: int) -> Ints:
     order = near.take(key.take(near).argsort())
     is_first = changes(key.take(order))
     tied = where(~is_first | np.append(~is_first[1:], False))
-    own = order.take(tied)
-    order[tied] = own.take(np.lexsort((tie.take(own), -score.take(own), row.take(own))))
+    place = order.take(tied)
+    order[tied] = place.take(np.lexsort((tie.take(place), -score.take(place), row.take(place))))
     return order.compress(places_in_runs(row.take(order)) < limit)
 
 
-def tabulated(function: Callable[[Ints], Floats], values: Ints) -> Floats:
-    """A costly function of counts, worked out once for each that can occur."""
-    if not len(values) or (largest := int(values.max())) > len(values) // 2:
-        return function(values)
-    return np.concatenate(([0], function(np.arange(1, largest + 1)))).take(values)  # and 0 gives 0
+def sum_by_key(key: Ints, *columns: NDArray[Any]) -> tuple[NDArray[Any], ...]:
+    """The first place of each distinct key, in order of key, and then each column's sum for that key."""
+    order, ordered = ordered_by(key)
+    firsts = where(changes(ordered))
+    return order.take(firsts), *(np.add.reduceat(column.take(order), firsts) for column in columns)

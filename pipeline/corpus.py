@@ -1,81 +1,63 @@
-"""The public class. Its methods have the commands' names."""
+"""The public class. Each command is a method that names its steps."""
 
-import codecs
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
-from pipeline.errors import UsageError, require
-from pipeline.jobs import keywords as keyword_jobs
-from pipeline.options import DEFAULT_THRESHOLD, Intake
-from pipeline.reading.formats import READERS, kind_of
-from pipeline.reading.sources import text_source
-from pipeline.reading.wordfiles import SynonymList, WordList, synonym_sets, word_entries
+import numpy as np
+
+from pipeline.analysis.batches import identify
+from pipeline.analysis.chars import encodable
+from pipeline.arrays import Hashes, Ints
+from pipeline.counting.frequencies import Frequencies
+from pipeline.counting.layers import LayerCounter
+from pipeline.counting.passes import CountingPasses
+from pipeline.errors import NothingToRead, UsageError, require
+from pipeline.execution.local import LocalRunner
+from pipeline.execution.runner import Ref, RowJobs, Runner
+from pipeline.inputs import Inputs, Options
+from pipeline.keywords.candidates import CandidateCounter, Candidates, frequencies_of
+from pipeline.keywords.passes import all_terms, candidate_counter, corpus_frequencies, count_candidates
+from pipeline.keywords.ranking import keyword_rows
+from pipeline.keywords.score import KeywordOptions
+from pipeline.options import DEFAULT_THRESHOLD, Analysis
+from pipeline.output.results import Results
+from pipeline.reading.formats import kind_of
+from pipeline.reading.sources import Source, text_source
 from pipeline.reporting import Reporter
-from pipeline.results import Results, Row
-from pipeline.rows import DocumentRow, ExplainRow, GroupRow, IndexSummary, KeywordsRow, SearchRow, SimilarRow, TokensRow
-from pipeline.session import Session
+from pipeline.rows import (
+    DocumentRow,
+    ExplainRow,
+    GroupRow,
+    IndexSummary,
+    Keyword,
+    KeywordsRow,
+    SearchRow,
+    SimilarRow,
+    TokensRow,
+)
+from pipeline.storage import DocumentStore, StoredDocument
+from pipeline.weighting import scheme_named
 
+# The features that need SciPy or SQLite are imported where they are used, since that takes a while.
 if TYPE_CHECKING:
-    from pipeline.ranking.matrix import Matrix
+    from pipeline.export.matrix import Matrix
+    from pipeline.index.saved import SavedIndex
+    from pipeline.search.scoring import Searcher
+    from pipeline.similarity.vectors import Vectors
 
+T = TypeVar("T")
 Path = str | os.PathLike[str]
-
-
-class Options(TypedDict, total=False):
-    """The command line's common options; docs/commands.md describes them. A list may be a file's path."""
-
-    lang: str | None
-    raw: bool
-    stopwords: WordList | None
-    terms: WordList | None
-    synonyms: SynonymList | None
-    text_column: str | Sequence[str] | None
-    id_column: str | None
-    encoding: str | None
-    input_format: str | None
-    jobs: int | None
-    cluster: Any  # a Dask client, or a scheduler's address
-    reporter: Reporter
+NEW_TEXT_ID = "text"
+_DOCUMENTS_AT_ONCE = 5000
 
 
 def _at_least_one(**numbers: int | None) -> None:
     for name, number in numbers.items():
         if number is not None and number < 1:
             raise UsageError(f"--{name.replace('_', '-')} must be at least 1, not {number}")
-
-
-def _intake(options: Options) -> Intake:
-    if encoding := options.get("encoding"):
-        try:
-            "".encode(encoding := codecs.lookup(encoding).name)
-        except LookupError:
-            raise UsageError(f"unknown encoding '{options['encoding']}'") from None
-    if (kind := options.get("input_format")) and kind not in READERS:
-        raise UsageError(f"unknown input format '{kind}': choose from {', '.join(READERS)}")
-    columns = options.get("text_column") or ()
-    return Intake((columns,) if isinstance(columns, str) else tuple(columns), options.get("id_column"), encoding, kind)
-
-
-def _session(options: Options) -> Session:
-    if unknown := options.keys() - Options.__annotations__.keys():
-        raise TypeError(f"unknown option '{min(unknown)}': choose from {', '.join(Options.__annotations__)}")
-    _at_least_one(jobs=options.get("jobs"))
-    lists = (options.get("stopwords"), options.get("terms"), options.get("synonyms"))
-    given = {
-        "lang": (options.get("lang") or "").lower(),
-        "raw": options.get("raw"),
-        "stopwords": word_entries(lists[0] or ()),
-        "terms": word_entries(lists[1] or ()),
-        "synonyms": synonym_sets(lists[2] or ()),
-    }
-    given = {name: value for name, value in given.items() if value}
-    session = Session(
-        given, _intake(options), options.get("jobs"), options.get("cluster"), options.get("reporter") or Reporter()
-    )
-    session.read_files += [os.fspath(own) for own in lists if isinstance(own, str | os.PathLike)]
-    return session
 
 
 class Corpus:
@@ -85,9 +67,13 @@ class Corpus:
     """
 
     def __init__(self, *sources: Path | Iterable[Path], **options: Unpack[Options]) -> None:
-        self._session = _session(options)
+        _at_least_one(jobs=options.get("jobs"))
+        self._inputs, self._local = Inputs(options), LocalRunner(options.get("jobs"))
+        self._cluster, self.reporter = options.get("cluster"), options.get("reporter") or Reporter()
+        self._cache: dict[Any, Any] = {}
+        self._making, self._is_closed = threading.RLock(), False
         groups = ([source] if isinstance(source, str | os.PathLike) else source for source in sources)
-        self._session.add_paths([os.fspath(path) for group in groups for path in group])
+        self._inputs.add_paths((os.fspath(path) for group in groups for path in group), lambda: self._local.folder)
 
     @classmethod
     def from_texts(
@@ -98,42 +84,41 @@ class Corpus:
         With a `name`, indexing texts of that name again updates them, as for a folder.
         """
         corpus = cls(**options)
-        corpus._session.inputs.append(text_source(texts, name))
+        corpus._inputs.given.append(text_source(texts, name))
         return corpus
 
     @classmethod
     def open(cls, index: Path, **options: Unpack[Options]) -> Self:
         """From a saved index, as it is now: later updates are not seen."""
         corpus = cls(**options)
-        corpus._session.inputs.append(corpus._session.open_index(os.fspath(index)))
+        corpus._inputs.given.append(corpus._inputs.open_index(os.fspath(index)))
         return corpus
 
     def __len__(self) -> int:
-        return len(self._session.shelf)
+        return len(self._index().documents)
 
     @property
     def ids(self) -> list[str]:
-        return list(self._session.shelf.names)
+        return list(self._index().documents.names)
 
     @property
     def problems(self) -> list[str]:
         """A message for each input that could not be read so far."""
-        return self._session.reporter.problems
+        return self.reporter.problems
 
     def document(self, id: str) -> DocumentRow:
-        shelf = self._session.shelf
-        [(text, lang, columns)] = shelf.documents([shelf.find(id)])
+        documents = self._index().documents
+        [(text, lang, columns)] = documents.fetch([documents.find(id)])
         return {"id": id, "lang": lang, "text": text, "columns": dict(columns)}
+
+    @property
+    def analysis(self) -> Analysis:
+        """How the corpus turns text into terms: its language option and word lists."""
+        return self._inputs.analysis
 
     def check_output(self, path: Path) -> None:
         """Refuse a path that would overwrite one of the inputs."""
-        self._session.check_output(os.fspath(path))
-
-    def _results(self, command: str, rows: Any, stream: bool = False) -> Results[Row]:
-        results: Results[Row] = Results(command, rows, self._session.check_output)
-        if not stream:
-            results.to_list()
-        return results
+        self._inputs.check_output(os.fspath(path))
 
     def keywords(
         self,
@@ -152,16 +137,22 @@ class Corpus:
         `background` is an index whose document frequencies to use. `text` scores one new text against
         this corpus. With `stream`, rows are made as they are iterated or saved.
         """
-        _at_least_one(top=top)
         if sum(option is not None for option in (by, background, text)) > 1:
             raise UsageError("give only one of --by, --background and a text")
-        asked = keyword_jobs.Asked(top, scheme, plain, os.fspath(background) if background else None, text)
-        rows = (
-            keyword_jobs.keywords(self._session, asked)
-            if by is None
-            else keyword_jobs.by_group(self._session, asked, by)
-        )
-        return self._results("keywords", rows, stream)
+        against = self._background(background) if background else None
+        options = self._keyword_options(top, scheme, plain)
+        if text is not None:
+            return self._results("keywords", keyword_rows(*self._new_text(text), options))
+        if by is not None:
+            return self._results("keywords", self._keywords_by(by, options))
+        passes = self._read()
+        counted = count_candidates(passes)
+        if against:
+            frequencies = passes.runner.share(self._frequencies_in(against, all_terms(counted, passes.runner).terms))
+        else:
+            frequencies = self._frequencies(passes)
+        ranked = passes.documents.rows(keyword_rows, counted.candidates, frequencies, options)
+        return self._results("keywords", ranked, stream)
 
     def explain(
         self,
@@ -174,25 +165,38 @@ class Corpus:
         stream: bool = False,
     ) -> Results[ExplainRow]:
         """The figures behind the given terms in every document, or else behind the `top` keywords."""
-        _at_least_one(top=top)
-        terms = [terms] if isinstance(terms, str) else list(terms)
-        if terms and text is not None:
-            raise UsageError("a text's keywords are explained without terms")
-        rows = keyword_jobs.explain(self._session, keyword_jobs.Asked(top, scheme, plain, None, text), terms)
-        return self._results("explain", rows, stream)
+        from pipeline.keywords.explain import keyword_explanations, meaning_frequencies, term_rows
+
+        options = self._keyword_options(top, scheme, plain)
+        # Rows must not hold a subclass of str, such as NumPy's.
+        terms = [encodable(str(term)) for term in ([terms] if isinstance(terms, str) else terms)]
+        if text is not None:
+            if terms:
+                raise UsageError("a text's keywords are explained without terms")
+            return self._results("explain", keyword_explanations(*self._new_text(text), options))
+        passes = self._read()
+        scoring = (count_candidates(passes).candidates, self._frequencies(passes), options)
+        if not terms:
+            return self._results("explain", passes.documents.rows(keyword_explanations, *scoring), stream)
+        jobs = ((batch, terms, options.analysis) for batch in scoring[0])
+        df = sum(passes.runner.map(meaning_frequencies, jobs), Counter[Any]())
+        return self._results("explain", passes.documents.rows(term_rows, *scoring, terms, df), stream)
 
     def tokens(self, *, stream: bool = False) -> Results[TokensRow]:
         """Each document's tokens, with the terms that they count as."""
-        return self._results("tokens", keyword_jobs.tokens(self._session), stream)
+        from pipeline.analysis.listing import token_rows
+
+        documents = self._read().documents
+        return self._results("tokens", documents.rows(token_rows, documents.batches, self.analysis), stream)
 
     def search(self, query: str | Iterable[str], top: int = 10, *, scheme: str | None = None) -> Results[SearchRow]:
         """One query, with "phrases", -exclusions and snippets; or many, as plain text."""
-        from pipeline.jobs import finding
+        from pipeline.search.hits import search_many, search_one
 
         _at_least_one(top=top)
         if isinstance(query, str):
-            return self._results("search", [finding.search_one(self._session, query, top, scheme)])
-        return self._results("search", finding.search_many(self._session, list(query), top, scheme))
+            return self._results("search", [search_one(self._searcher(scheme), self._searcher(None), query, top)])
+        return self._results("search", search_many(self._searcher(scheme), list(query), top, self._local.workers))
 
     def similar(
         self,
@@ -206,51 +210,73 @@ class Corpus:
         stream: bool = False,
     ) -> Results[SimilarRow]:
         """The nearest documents: to the one with the id `to`, to a new `text`, or else to each."""
-        from pipeline.jobs import finding
+        from pipeline.similarity.vectors import MEASURES
 
         _at_least_one(top=top, max_terms=max_terms)
         if to is not None and text is not None:
             raise UsageError("give --to or --text, not both")
-        asked = finding.Nearness(top, scheme, max_terms, measure)
+        if measure not in MEASURES:
+            raise UsageError(f"unknown measure '{measure}': choose from {', '.join(MEASURES)}")
+        vectors, documents = self._vectors(scheme, max_terms), self._index().documents
         if to is None and text is None:
-            return self._results("similar", finding.similar_to_each(self._session, asked), stream)
-        return self._results("similar", [finding.similar_to_one(self._session, asked, to, text or "")])
+            runs = (slice(start, start + _DOCUMENTS_AT_ONCE) for start in range(0, len(documents), _DOCUMENTS_AT_ONCE))
+            jobs = [(run, top, measure, self._local.workers) for run in runs]
+            rows = RowJobs(LocalRunner(1), vectors.neighbour_rows, jobs, self.reporter, "comparing")
+            return self._results("similar", rows, stream)
+        doc = -1 if to is None else documents.find(to)
+        document = documents.fetch([doc])[0] if text is None else StoredDocument(text, self._language_of(text), {})
+        similar = vectors.neighbours(document, top, measure, but=doc)
+        return self._results(
+            "similar", [{"id": NEW_TEXT_ID if to is None else to, "lang": document.lang, "similar": similar}]
+        )
 
     def groups(
         self, threshold: float = DEFAULT_THRESHOLD, top: int = 5, *, scheme: str | None = None
     ) -> Results[GroupRow]:
         """Near-duplicates and same-story groups, whose mean cosine is at least `threshold`, with `top` keywords."""
-        from pipeline.jobs import finding
+        from pipeline.similarity.groups import story_groups
+        from pipeline.similarity.vectors import layers_for
 
-        _at_least_one(top=top)
+        options = self._keyword_options(top, None, plain=False)
         if not 0 < threshold <= 1:
             raise UsageError(f"--threshold must be above 0 and at most 1, not {threshold}")
-        return self._results("groups", finding.groups(self._session, threshold, top, scheme))
+        if isinstance(index := self._index(), CountingPasses):  # one pass serves the groups and their labels
+            index.count(LayerCounter(layers_for(index, scheme)), candidate_counter(index))
+        found = story_groups(self._vectors(scheme, None).by_doc, threshold, self._local.workers)
+        group_of_doc = np.full(len(index.documents), -1)
+        for number, docs in enumerate(found):
+            group_of_doc[docs] = number
+        labels = self._group_keywords(group_of_doc, options) if found else []
+        rows = [
+            {"group": number, "ids": index.documents.names_of(docs), "lang": lang, "keywords": keywords}
+            for number, (docs, (lang, keywords)) in enumerate(zip(found, labels, strict=True), 1)
+        ]
+        return self._results("groups", rows)
 
     def index(self, output: Path, *, remove: str | Iterable[str] = ()) -> IndexSummary:
         """Create the index `output` from this corpus, or bring it up to date, and remove the given ids."""
-        from pipeline.store.updating import update_index
+        from pipeline.index.updating import update_index
 
-        session, ids = self._session, [remove] if isinstance(remove, str) else list(remove)
+        ids = [remove] if isinstance(remove, str) else list(remove)
         self.check_output(output)
         if kind_of(name := os.fspath(output)) or name == "-":
             raise UsageError(f"{name} would not be taken for an index; end the name with .idx")
-        return update_index(
-            os.fspath(output), session.sources(), ids, session.settled, session.runner, session.reporter
-        )
+        sources = self._inputs.sources(self.reporter)
+        return update_index(name, sources, ids, self._inputs.settled, self._runner(), self.reporter)
 
     def matrix(self, scheme: str = "sklearn", *, max_terms: int | None = None) -> "Matrix":
         """The words' weights and counts as SciPy matrices, with the ids and the vocabulary."""
-        from pipeline.ranking.matrix import term_matrix
+        from pipeline.export.matrix import term_matrix
 
         _at_least_one(max_terms=max_terms)
-        return term_matrix(self._session.collection, scheme, max_terms)
+        formulas = scheme_named(scheme)
+        return term_matrix(self._read(), formulas, max_terms)
 
     def export(
         self, output: Path, *, scheme: str | None = None, max_terms: int | None = None, replace: bool = False
     ) -> None:
         """Write the matrix to a database URL, or to a .sqlite, .npz or .parquet file. The default scheme is harman."""
-        from pipeline.jobs.exporting import export
+        from pipeline.export.targets import export
 
         self.check_output(output)
         export(lambda: self.matrix(scheme or "harman", max_terms=max_terms), os.fspath(output), replace)
@@ -261,16 +287,135 @@ class Corpus:
             require(module, "web")
         from pipeline.web.server import serve
 
-        serve(self._session, host, port)
+        serve(self, host, port)
 
     def close(self) -> None:
         """Stop the workers and remove the temporary files now, and not when the corpus is collected."""
-        self._session.close()
+        self._is_closed = True
+        if "cluster" in self._cache:
+            self._cache["cluster"].close()
+        self._cache.clear()
+        self._inputs.close()
+        self._local.close()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
+
+    # The steps that commands share. Each is done once.
+
+    def _once(self, key: Any, make: Callable[[], T]) -> T:
+        if key not in self._cache:
+            with self._making:
+                if self._is_closed:
+                    raise UsageError("the corpus is closed")
+                if key not in self._cache:
+                    self._cache[key] = make()
+        value: T = self._cache[key]
+        return value
+
+    def _runner(self) -> Runner:
+        if self._cluster is None:
+            return self._local
+        from pipeline.execution.cluster import ClusterRunner
+
+        return self._once("cluster", lambda: ClusterRunner(self._cluster))
+
+    def _read(self, index: "SavedIndex | None" = None) -> CountingPasses:
+        """The corpus's documents, or those of an index, in batches that are ready to be counted."""
+
+        def read() -> CountingPasses:
+            sources = index.documents.sources() if index else self._inputs.sources(self.reporter)
+            return CountingPasses(DocumentStore(sources, analysis, self._runner(), self.reporter), analysis)
+
+        analysis = self.analysis
+        return self._once(("read", index, analysis), read)
+
+    def _index(self) -> "SavedIndex | CountingPasses":
+        """A lone index answers from its stored counts; anything else is counted now."""
+        given = self._inputs.given
+        if len(given) != 1 or isinstance(saved := given[0], Source):
+            return self._read()
+        return self._once("index", lambda: self._up_to_date(saved, self._read))
+
+    def _background(self, path: Path) -> "SavedIndex | CountingPasses":
+        saved = self._once(("opened", os.fspath(path)), lambda: self._inputs.open_index(os.fspath(path)))
+        return self._once(("background", saved), lambda: self._up_to_date(saved, lambda: self._read(saved)))
+
+    def _up_to_date(self, saved: "SavedIndex", read: Callable[[], CountingPasses]) -> "SavedIndex | CountingPasses":
+        path = saved.database.path
+        if not len(saved.documents):
+            raise NothingToRead([f"{path}: it holds no documents"])
+        if not saved.database.is_stale:
+            return saved
+        self.reporter.warn(
+            f"{path}: the analyser has changed, so its text is analysed again; `index --output {path}` saves that"
+        )
+        return read()
+
+    def _frequencies(self, passes: CountingPasses) -> Ref:
+        return self._once(("frequencies", passes), lambda: corpus_frequencies(count_candidates(passes), passes.runner))
+
+    def _frequencies_in(self, index: "SavedIndex | CountingPasses", terms: Hashes) -> Frequencies:
+        if not isinstance(index, CountingPasses):
+            return index.frequencies(terms)
+        found: Frequencies = self._once(("fetched", index), lambda: index.runner.fetch(self._frequencies(index)))
+        return found
+
+    def _keyword_options(self, top: int, scheme: str | None, plain: bool) -> KeywordOptions:
+        _at_least_one(top=top)
+        scheme_named(scheme)
+        return KeywordOptions(self.analysis, top, scheme, plain or self.analysis.raw)
+
+    def _language_of(self, text: str) -> str:
+        """A short text may be misjudged, so the corpus's only language wins."""
+        [lang], known = (
+            identify([text.encode(errors="replace")], self.analysis).of_doc,
+            self._index().documents.languages,
+        )
+        return known[0] if len(known) == 1 and len(text) < 100 else lang
+
+    def _new_text(self, text: str) -> tuple[list[Candidates], list[str], Frequencies]:
+        """A text as a batch of its own, with the frequencies of its terms in this corpus."""
+        batch = CandidateCounter().of_texts([text], [self._language_of(text)], self.analysis)
+        return batch, [NEW_TEXT_ID], self._frequencies_in(self._index(), frequencies_of(batch).terms)
+
+    def _keywords_by(self, by: str | Iterable[object], options: KeywordOptions) -> list[KeywordsRow]:
+        documents = self._read().documents
+        labels = documents.column(by) if isinstance(by, str) else list(map(str, by))
+        if len(labels) != len(documents):
+            raise UsageError(f"there are {len(labels)} labels for {len(documents)} documents")
+        sizes = Counter(labels)
+        number_of = {label: number for number, label in enumerate(sizes)}
+        found = self._group_keywords(np.array([number_of[label] for label in labels]), options)
+        return [
+            {"id": label, "lang": lang, "keywords": best, "documents": size}
+            for (label, size), (lang, best) in zip(sizes.items(), found, strict=True)
+        ]
+
+    def _group_keywords(self, group_of_doc: Ints, options: KeywordOptions) -> list[tuple[str, list[Keyword]]]:
+        from pipeline.terms.contrast import group_keywords
+
+        passes = self._read()
+        candidates = count_candidates(passes).candidates
+        return group_keywords(passes.documents, candidates, self._frequencies(passes), options, group_of_doc)
+
+    def _searcher(self, scheme: str | None) -> "Searcher":
+        from pipeline.search.scoring import Searcher
+
+        formulas = scheme_named(scheme)
+        return self._once(("searcher", scheme), lambda: Searcher(self._index(), formulas))
+
+    def _vectors(self, scheme: str | None, max_terms: int | None) -> "Vectors":
+        from pipeline.similarity.vectors import Vectors
+
+        scheme_named(scheme)
+        return self._once(("vectors", scheme, max_terms), lambda: Vectors(self._index(), scheme, max_terms))
+
+    def _results(self, command: str, rows: list[Any] | RowJobs, stream: bool = False) -> Results[Any]:
+        results: Results[Any] = Results(command, rows, self._inputs.check_output)
+        if not stream:
+            results.to_list()
+        return results

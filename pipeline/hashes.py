@@ -11,10 +11,6 @@ from pipeline.arrays import Hashes, Ints, bounds_of, distinct, locate, reduce_ru
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
-def hash_key(key: str) -> int:
-    return xxh3_64_intdigest(key.encode())
-
-
 def hash_keys(keys: Sequence[str]) -> Hashes:
     return np.fromiter(map(xxh3_64_intdigest, map(str.encode, keys)), np.uint64, len(keys))
 

@@ -27,7 +27,7 @@ class Analysis:
 
 
 @dataclass(frozen=True)
-class Intake:
+class ReadOptions:
     """How files become documents."""
 
     text_columns: tuple[str, ...] = ()

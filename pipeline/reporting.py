@@ -32,7 +32,7 @@ class Reporter:
 
     def unsupported(self, language_of_name: Mapping[str, str]) -> None:
         for language in dict.fromkeys(language_of_name.values()):
-            names = [name for name, own in language_of_name.items() if own == language]
+            names = [name for name, found in language_of_name.items() if found == language]
             more = f" and {len(names) - 3} more" if len(names) > 3 else ""
             self.warn(f"{', '.join(names[:3])}{more}: {language} is not supported, so the terms are rough")
 

@@ -11,14 +11,14 @@ from pipeline.arrays import Ints, owners, sizes_of
 from pipeline.corpus import Corpus
 from pipeline.errors import UsageError, require
 from pipeline.reading.wordfiles import SynonymList, WordList, synonym_sets, word_entries
-from pipeline.scoring.schemes import Sizes, lengths, scheme_named
+from pipeline.weighting import Sizes, scheme_named, weigh
 
 require("sklearn", "sklearn")
 from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
 from sklearn.utils.validation import check_is_fitted  # noqa: E402
 
 if TYPE_CHECKING:
-    from pipeline.ranking.matrix import Matrix
+    from pipeline.export.matrix import Matrix
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
@@ -72,7 +72,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
         matrix = self._count(X)
         counts, documents = matrix.counts, len(matrix.ids)
         df = np.bincount(counts.indices, minlength=counts.shape[1])
-        least, most = (own if isinstance(own, Integral) else own * documents for own in (self.min_df, self.max_df))
+        least, most = (n if isinstance(n, Integral) else n * documents for n in (self.min_df, self.max_df))
         kept: Ints = np.flatnonzero((df >= least) & (df <= most))
         totals = np.bincount(counts.indices, counts.data, counts.shape[1])
         kept = np.sort(kept[np.argsort(-totals[kept], kind="stable")[: self.max_features]])
@@ -93,9 +93,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
         sizes = Sizes(np.bincount(doc, counts.data, documents), sizes_of(counts.indptr), self._mean_length)
         column = np.array([self.vocabulary_.get(term, -1) for term in matrix.vocabulary], np.int32)[counts.indices]
         doc, count, column = doc[column >= 0], counts.data[column >= 0], column[column >= 0]
-        weight = scheme.tf(count, doc, sizes) * self.idf_[column]
-        if scheme.unit_length:
-            weight /= lengths(doc, weight, documents)[doc]
+        weight, _ = weigh(scheme, count, doc, self.idf_[column], sizes)
         return csr_matrix((weight, (doc, column)), (documents, len(self.vocabulary_)))
 
     def get_feature_names_out(self, input_features: object = None) -> Any:

@@ -62,7 +62,7 @@ def tiny_batches(monkeypatch):
     """Treat any input as large: several batches, kept on disk, run by workers."""
 
     def shrink(size=200):
-        monkeypatch.setattr("pipeline.running.local.SMALL_INPUT", 0)
+        monkeypatch.setattr("pipeline.execution.local.SMALL_INPUT", 0)
         monkeypatch.setattr("pipeline.reading.catalog.LARGEST_BATCH", size)
         monkeypatch.setattr("pipeline.reading.catalog._SMALLEST_BATCH", size)
 

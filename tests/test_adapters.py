@@ -11,14 +11,16 @@ import pytest
 import unidic_lite
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from pipeline.tokenizers import mecab, morphology, zh
+from pipeline.tokenizers.ja import mecab
 from pipeline.tokenizers.lists import word_list
+from pipeline.tokenizers.ru import morphology
+from pipeline.tokenizers.zh import segmenter as zh
 from samples import MIXED, TEXTS
 
 from pipeline import Corpus
+from pipeline.analysis.chars import Text
+from pipeline.analysis.cleaning import clean
 from pipeline.arrays import strings
-from pipeline.text.chars import Text
-from pipeline.text.cleaning import clean
 
 AWKWARD = "\0\r\n\t \u3000\u00ad\u0301\u3099ﾊﾞ\ufe0f\ud800Ð-.,'’+#@:/·・aT4ёЁ的恤アー𠮷\U00017001ﬁ㍿"
 pieces = st.one_of(
@@ -28,6 +30,10 @@ pieces = st.one_of(
 )
 texts = st.lists(pieces, max_size=6).map("".join)
 LANGS = ["auto", *TEXTS]
+
+
+def is_visible(char):
+    return clean([char], lambda first, last: False).text.string.strip()
 
 
 @pytest.mark.parametrize("lang", LANGS)
@@ -43,7 +49,7 @@ def test_any_text_is_covered_by_its_tokens(lang, docs, raw):
         assert not [
             char
             for at, char in enumerate(text)
-            if unicodedata.category(char)[0] in "LN" and at not in covered and clean([char]).text.string.strip()
+            if unicodedata.category(char)[0] in "LN" and at not in covered and is_visible(char)
         ]
     assert len(corpus.keywords()) == len(corpus.similar()) == len(docs)
     for hit in corpus.search(docs[0])[0]["hits"]:
@@ -84,7 +90,7 @@ def test_input_order_changes_nothing():
     [("zh", "电池很贵。", "电池"), ("ja", "電池が高い。", "電池"), ("ru", "Кот спит. ", "кот")],
 )
 def test_a_long_document_is_counted_whole_across_sections(lang, text, term, monkeypatch):
-    monkeypatch.setattr("pipeline.analysis.languages._SECTION_CHARS", 100)
+    monkeypatch.setattr("pipeline.analysis.batches._SECTION_CHARS", 100)
     corpus = Corpus.from_texts([text, text * 200, text], lang=lang)
     assert [(row["count"], row["df"]) for row in corpus.explain(term)] == [(1, 3), (200, 3), (1, 3)]
     matrix = corpus.matrix()
@@ -101,7 +107,7 @@ def test_text_after_a_long_run_is_kept(lang, unit):
 
 def chinese_mismatches(han_runs):
     """Runs whose tokens are not `jieba.cut_for_search`'s, less the sub-words on the stop list."""
-    runs, stop = [zh.Chinese().fold(Text(run + "\n")).string.strip() for run in han_runs], word_list("zh")
+    runs, stop = [zh.simplified(Text(run + "\n")).string.strip() for run in han_runs], word_list("zh")
     found = Corpus.from_texts(runs, lang="zh").tokens(stream=True)
     return [
         run

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from pipeline.analysis.tables import Numbering
 from pipeline.arrays import best_per_row, examples_of, ordered_by
 from pipeline.counting.counts import Counts, merge_counts
-from pipeline.counting.frequencies import Frequencies, joined_frequencies, merge_frequencies
+from pipeline.counting.frequencies import Frequencies, merge_frequencies, repeated_terms
 from pipeline.hashes import Patterns, hash_numbers
-from pipeline.ranking.repeats import Candidates, apart
-from pipeline.store.blocks import pack_counts, unpack_counts
+from pipeline.index.blocks import pack_counts, unpack_counts
+from pipeline.keywords.overlaps import Ranked, remove_overlaps
 
 seeds = st.integers(0, 2**32 - 1)
 short_lists = st.lists(st.integers(0, 2), max_size=20)
@@ -63,10 +63,11 @@ def test_order_is_stable(values):
 
 @given(hashes, hashes, st.integers(1, 8))
 def test_frequencies_merge_by_range_and_are_found(seen, asked, ranges):
-    ones = Frequencies(np.array(seen, np.uint64), np.ones(len(seen), np.int32))
-    merged = joined_frequencies(*(merge_frequencies(own, own).without_singles() for own in ones.split(ranges)))
+    ones = merge_frequencies(Frequencies(np.array(seen, np.uint64), np.ones(len(seen), np.int32), 1, 7))
+    merged = repeated_terms(*(merge_frequencies(own, own) for own in ones.split(ranges)))
+    assert (merged.documents, merged.words) == (2, 14)
     assert merged.terms.tolist() == sorted(set(seen))
-    found = merged.of(np.array(asked + seen, np.uint64), default=1)
+    found = merged.of(np.array(asked + seen, np.uint64))
     assert found.tolist() == [2 * seen.count(own) or 1 for own in asked + seen]
 
 
@@ -96,8 +97,8 @@ def test_repeats_are_passed_over_as_if_one_by_one(seed, top, relatives):
         spans = list({text[start : start + size]: (start, size, count) for start, size, count in drawn}.values())
         wanted += [len(rows) + at for at in chosen_one_by_one(text, spans, top, relatives)]
         rows += [(row, *span) for span in spans]
-    candidates = Candidates(*np.array(rows, np.int64).reshape(-1, 4).T)
-    assert apart(candidates, np.array(list(map(ord, text))), top, relatives).tolist() == wanted
+    candidates = Ranked(*np.array(rows, np.int64).reshape(-1, 4).T)
+    assert remove_overlaps(candidates, np.array(list(map(ord, text))), top, relatives).tolist() == wanted
 
 
 def counts_of(table):
@@ -113,7 +114,7 @@ def table_of(counts):
     return dict(
         zip(
             zip(counts.terms.repeat(counts.df).tolist(), counts.doc.tolist(), strict=True),
-            counts.count.tolist(),
+            counts.values.tolist(),
             strict=True,
         )
     )

@@ -11,8 +11,8 @@ from distributed import Client, LocalCluster
 from samples import MIXED, many
 
 from pipeline import Corpus, PipelineError
+from pipeline.execution.cluster import ClusterRunner
 from pipeline.reporting import Reporter
-from pipeline.running.cluster import ClusterRunner
 
 pytestmark = pytest.mark.xdist_group("cluster")
 
@@ -86,7 +86,7 @@ def test_workers_write_partitioned_parquet(client, source, tmp_path):
 
 
 def test_other_dictionary_versions_are_an_error(client, source, monkeypatch):
-    monkeypatch.setattr("pipeline.running.cluster.analyser_version", lambda lang: "rjieba 0.0")
+    monkeypatch.setattr("pipeline.execution.cluster.analyser_version", lambda lang: "rjieba 0.0")
     with pytest.raises(PipelineError, match=r"a Dask worker analyses 'zh' with .*this client with rjieba 0\.0"):
         Corpus(source, cluster=client).keywords()
 

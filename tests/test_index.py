@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from samples import MIXED, TEXTS, many
 
 from pipeline import Corpus, PipelineError, PipelineWarning, UsageError
-from pipeline.counting.tally import Layer
+from pipeline.counting.layers import Layer
 from pipeline.hashes import hash_keys
-from pipeline.store.index import Index
+from pipeline.index.saved import SavedIndex
 
 FIXTURE = Path(__file__).with_name("fixtures") / "format-1.idx"
 QUERIES = ["神经网络 台风", "半導体", "нейронная сеть банк", "solar manuscript"]
@@ -82,7 +82,7 @@ states = st.dictionaries(st.sampled_from(["a.jsonl", "b.jsonl", "c/d.jsonl", "c.
 def test_any_updates_equal_a_fresh_build(tmp_path_factory, steps, split):
     root, sources = tmp_path_factory.mktemp("updates"), {}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pipeline.store.segments._MOST_SMALL_SEGMENTS", 2)
+        patch.setattr("pipeline.index.segments._MOST_SMALL_SEGMENTS", 2)
         patch.setattr("pipeline.reading.catalog.LARGEST_BATCH", 60 if split else 1 << 20)
         for name, files in steps:
             source = sources.setdefault(name, root / name)
@@ -105,7 +105,7 @@ def test_only_changes_are_counted_and_analysed(folder, index, monkeypatch):
     (folder / "ru1.txt").unlink()
     (folder / "en0.txt").touch()
     analysed = []
-    monkeypatch.setattr("pipeline.store.segments.unpack_text", lambda packed: analysed.append(packed) or b"x")
+    monkeypatch.setattr("pipeline.index.segments.unpack_text", lambda packed: analysed.append(packed) or b"x")
     assert Corpus(folder).index(index) == summary(added=1, changed=1, removed=1, unchanged=14)
     assert len(analysed) == 2
 
@@ -191,14 +191,14 @@ def test_text_is_analysed_again_after_an_analyser_changes(folder, index):
     with pytest.warns(PipelineWarning, match="analysed again"):
         assert answers(index) == answers(folder)
     assert rows("index", "-o", index) == [summary(unchanged=16)]
-    assert not Index(str(index)).database.is_stale and answers(index) == answers(folder)
+    assert not SavedIndex(str(index)).database.is_stale and answers(index) == answers(folder)
 
 
 @pytest.mark.filterwarnings("ignore:.*analysed again")
 def test_an_index_of_format_1_opens_whole(tmp_path):
     copy = shutil.copy(FIXTURE, tmp_path)
-    stored = Index(copy).tally([Layer.WORDS], hash_keys(["кот"])).layers[Layer.WORDS]
-    assert (stored.doc.tolist(), stored.count.tolist()) == ([0], [2])
+    stored = SavedIndex(copy).counts((Layer.WORDS,), hash_keys(["кот"])).layers[Layer.WORDS]
+    assert (stored.doc.tolist(), stored.values.tolist()) == ([0], [2])
     assert Corpus.open(copy).document("b") == {
         "id": "b",
         "lang": "zh",
@@ -227,7 +227,7 @@ def test_a_truncated_foreign_or_newer_file_is_refused_untouched(folder, index):
 
 
 def test_readers_keep_their_state_and_a_second_writer_is_told(folder, index, monkeypatch):
-    monkeypatch.setattr("pipeline.store.database._WRITER_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("pipeline.index.database._WRITER_WAIT_SECONDS", 0.1)
     reader = Corpus.open(index)
     rows("index", "-o", index, "--remove", "zh3.txt")
     assert reader.search("熊猫")[0]["hits"][0]["id"] == "zh3.txt"

@@ -70,7 +70,7 @@ def test_search_equals_brute_force(docs, scheme, query, top, dense):
     vectors = model(docs, scheme)
     wanted = {str(n): sum(v.get(word, 0) for word in query) for n, v in enumerate(vectors) if v.keys() & set(query)}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pipeline.ranking.nearest._CELLS_PER_PAIR", 10**9 if dense else 0)
+        patch.setattr("pipeline.nearest._CELLS_PER_PAIR", 10**9 if dense else 0)
         assert_top(corpus_of(docs).search([" ".join(query)], top, scheme=scheme)[0]["hits"], wanted, top)
 
 
@@ -84,7 +84,7 @@ def test_search_equals_brute_force(docs, scheme, query, top, dense):
 def test_similar_equals_brute_force(docs, scheme, measure, top, dense):
     vectors, corpus = model(docs, scheme), corpus_of(docs)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pipeline.ranking.nearest._CELLS_PER_PAIR", 10**9 if dense else 0)
+        patch.setattr("pipeline.nearest._CELLS_PER_PAIR", 10**9 if dense else 0)
         for n, row in enumerate(corpus.similar(top=top, scheme=scheme, measure=measure)):
             own, wanted = vectors[n], {}
             for m, other in enumerate(vectors):

@@ -15,7 +15,7 @@ from conftest import needs, run
 from pytest import approx
 
 from pipeline import Corpus, PipelineError
-from pipeline.writing import sql
+from pipeline.export import sql
 
 pytestmark = pytest.mark.xdist_group("sql")
 PASSWORD = "s3cret"

@@ -17,6 +17,9 @@ from sklearn.utils import estimator_checks
 from wcwidth import wcswidth
 
 from pipeline import Corpus, PipelineError, Results, UsageError
+from pipeline.execution.local import LocalRunner
+from pipeline.execution.runner import RowJobs
+from pipeline.reporting import Reporter
 from pipeline.sklearn import TextVectorizer
 
 HOSTILE = {"=1+1": "кот", "@x\x1b[2J\x9b\u202e": "电池", "<b>": ""}
@@ -70,10 +73,12 @@ def test_output_is_utf8_under_an_ascii_locale():
 
 
 def test_a_failed_save_leaves_the_earlier_file(tmp_path):
-    def failing(finish):
-        yield finish([], 0)
-        raise PipelineError("halfway")
+    def second_fails(is_second):
+        if is_second:
+            raise PipelineError("halfway")
+        return []
 
+    failing = RowJobs(LocalRunner(1), second_fails, [(False,), (True,)], Reporter(), "scoring")
     for name in ("a.csv", "a.xlsx", "a.jsonl", "a.parquet", "a.html"):
         (tmp_path / name).write_text("earlier")
         with pytest.raises(PipelineError, match="halfway"):

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pipeline.analysis.analyser import TURN
+from pipeline.analysis.chars import CYRILLIC, HAN, KANA, LATIN, LETTER, Text, class_of, classes_of, codes_of
 from pipeline.arrays import bounds_of, owners, sizes_of
-from pipeline.text.chars import CYRILLIC, HAN, KANA, LATIN, LETTER, Text, class_of, classes_of, codes_of
 
 from .lists import word_list
 
@@ -96,7 +96,7 @@ def _by_dictionary(han: str) -> str:
     chinese = sum(len(word) == 1 for word in rjieba.cut(han, False))
     if chinese < 2:
         return "zh"
-    from . import mecab
+    from .ja import mecab
 
     with TURN:
         start, end, context_id = mecab.cut(Text(han))
@@ -104,8 +104,8 @@ def _by_dictionary(han: str) -> str:
 
 
 def _other_cyrillic(sample: str, letters: int) -> str | None:
-    for name, own in _OTHER_CYRILLIC.items():
-        if sum(map(sample.count, own)) > 0.015 * letters:
+    for name, telltales in _OTHER_CYRILLIC.items():
+        if sum(map(sample.count, telltales)) > 0.015 * letters:
             return name
     if "ы" not in sample and "э" not in sample and sum(w in _BULGARIAN for w in _WORD.findall(sample)) > 1:
         return "Bulgarian"
@@ -123,5 +123,5 @@ def _other_latin(sample: str) -> str | None:
     english = sum(words[word] for word in word_list("en") & words.keys() if len(word) > 2 or word in "of to is it")
     if english > 0.15 * words.total():
         return None
-    hits, name = max((sum(words[word] for word in own.split()), name) for name, own in _OTHER_LATIN.items())
+    hits, name = max((sum(words[word] for word in common.split()), name) for name, common in _OTHER_LATIN.items())
     return name if hits > max(english, 1, 0.08 * words.total()) else None

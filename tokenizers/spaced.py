@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
+from pipeline.analysis.chars import CYRILLIC, DIGIT, JOINER, LATIN, LETTER, SPACE, Text
 from pipeline.analysis.contract import Analyse, Cut
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.arrays import Flags, Ints, where
-from pipeline.text.chars import CYRILLIC, DIGIT, JOINER, LATIN, LETTER, SPACE, Text
 
 _URL_REST = r"[!#-&*+\--;=?-Z_a-z~А-яёЁ]{0,2000}[\w/=](?<![\u3000-\U0003ffff])"
 # Each starts with a literal, which `re` finds at memory speed.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from pipeline.analysis.chars import HAN, SPACE, Text
 from pipeline.arrays import Ints, where
-from pipeline.text.chars import HAN, SPACE, Text
 
 from .spaced import word_mask
 

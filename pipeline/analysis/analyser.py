@@ -7,7 +7,10 @@ from importlib import import_module
 
 import numpy as np
 
+from pipeline.analysis.chars import Text, encodable
+from pipeline.analysis.cleaning import clean
 from pipeline.analysis.contract import Adapter, Cut, Readings, Role
+from pipeline.analysis.edits import Edit, Edits
 from pipeline.analysis.entries import Entry, entries_of
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.analysis.resolving import resolve
@@ -16,9 +19,6 @@ from pipeline.analysis.wordlists import WordLists
 from pipeline.arrays import Strings, bounds_of, owners, sizes_of, strings
 from pipeline.hashes import hash_keys
 from pipeline.options import Analysis
-from pipeline.text.chars import Text, encodable
-from pipeline.text.cleaning import clean
-from pipeline.text.edits import Edit, Edits
 
 _MOST_FORMS = 500_000
 # Libraries such as MeCab keep state between calls, so threads take turns.
@@ -27,7 +27,7 @@ TURN = threading.RLock()
 
 @cache
 def adapter_for(lang: str) -> Adapter:
-    adapter: Adapter = import_module(f"pipeline.tokenizers.{lang}").ADAPTER()
+    adapter: Adapter = import_module(f"pipeline.tokenizers.{lang}.recipe").ADAPTER()
     return adapter
 
 
@@ -55,7 +55,7 @@ class Analyser:
         self._lists: WordLists | None = None
         if options.terms or options.stopwords or options.synonyms:
             self._lists = WordLists(options, self.adapter, self.tokenize)
-        self.shown = self._lists.shown if self._lists else {}  # a word's hash -> the user's own spelling
+        self.shown = self._lists.shown if self._lists else {}  # a word's key -> the user's own spelling
 
     def tokenize(self, texts: Sequence[str], spans: bool = False) -> Tokens:
         """The texts' tokens. With `spans`, also where each stands in its original text."""
@@ -70,15 +70,15 @@ class Analyser:
                 raise
 
     def entries(self, texts: Sequence[str]) -> list[Entry]:
-        return entries_of(self.tokenize(texts), len(texts))
+        return entries_of(self.tokenize(list(map(self.adapter.as_in_text, texts))), len(texts))
 
     def _tokens(self, texts: Sequence[str], spans: bool) -> Tokens:
-        cleaned = clean(texts)
+        cleaned = clean(texts, self.adapter.is_hyphenated)
         folded = self.adapter.fold(cleaned.text)
         cut = self._cut(folded)
         owner = owners(sizes_of(cut.start.searchsorted(cleaned.bounds)))
         reading = resolve(self.adapter, self._lexicon, cut.form, owner)
-        tokens = Tokens.of_readings(self._lexicon, (cleaned.text, folded), cut, owner, reading)
+        tokens = Tokens.of_readings(self.adapter, self._lexicon, (cleaned.text, folded), cut, owner, reading)
         if self._lists:
             tokens = self._lists.apply(tokens)
         if spans:
@@ -101,6 +101,7 @@ class Analyser:
         form = self._lexicon.form_ids(hash_keys(keys), lambda at: _raw_readings(strings(keys).take(at)))
         shift, text = bounds_of(list(map(len, texts)))[owner], Text("".join(texts))
         cut = Cut(start + shift, end + shift, form)
-        tokens = Tokens.of_readings(self._lexicon, (text, text), cut, owner, self._lexicon.first_reading[form])
+        reading = self._lexicon.first_reading[form]
+        tokens = Tokens.of_readings(self.adapter, self._lexicon, (text, text), cut, owner, reading)
         tokens.spans = np.stack((start, end)) if spans else None
         return tokens

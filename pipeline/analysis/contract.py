@@ -1,14 +1,12 @@
 """What a language adapter gives the core."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from pipeline.analysis.chars import Forms, Text
+from pipeline.analysis.style import KeywordStyle
 from pipeline.arrays import Flags, Floats, Ints, Strings, strings
-from pipeline.text.chars import Forms, Text
 
 if TYPE_CHECKING:
     from pipeline.analysis.lexicon import Lexicon
@@ -54,8 +52,8 @@ class Readings(NamedTuple):
 
 # An adapter's analysis of distinct forms, in as many pieces as suits it.
 Analyse = Callable[[Forms], Sequence[Readings]]
-# A keyword as written, its words' hashes, and whether it opens a sentence.
-Written = tuple[str, tuple[int, ...], bool]
+# A keyword as written, its words' keys, and whether it opens a sentence.
+Written = tuple[str, tuple[str, ...], bool]
 
 
 class Cut(NamedTuple):
@@ -71,30 +69,6 @@ class Traits(NamedTuple):
     grammar: Ints
 
 
-@dataclass(frozen=True)
-class KeywordStyle:
-    """A language's phrase pattern and keyword settings. docs/keywords.md has the formulas."""
-
-    alone: Mapping[int, float]  # the roles that can be a keyword alone, with their weights
-    first: Mapping[int, float]  # the same for the places in a phrase
-    inner: Mapping[int, float]
-    last: Mapping[int, float]
-    by_size: tuple[float, ...]  # for one word, two words, and so on up to the longest phrase
-    tf_power: float
-    idf_power: float
-    early_boost: float
-    early_tokens: float
-    title_boost: float  # for a term in a short first line
-    # What is left of an occurrence when a word of this role continues the phrase on that side.
-    cut_left: Mapping[int, float]
-    cut_right: Mapping[int, float]
-    nested: float  # and when it lies inside a longer phrase that the document repeats
-    one_off: float  # the weight of a phrase that occurs once in all the documents
-    never_alone: float = 0.35  # what is left of a term all of whose occurrences are nested
-    by_chars: tuple[float, ...] = (1,)  # for one character, two, and so on; the last goes for longer terms
-    relatives: int = 0  # how many other keywords may hold one, or be held by it
-
-
 class Adapter(ABC):
     """One language. The core makes one per process and calls it from one thread at a time."""
 
@@ -108,7 +82,7 @@ class Adapter(ABC):
         return text
 
     @abstractmethod
-    def cut(self, text: Text, lexicon: Lexicon) -> Cut:
+    def cut(self, text: Text, lexicon: "Lexicon") -> Cut:
         """Split folded text, and give the lexicon the readings of the forms that are new to it.
 
         Every character but a space must be in exactly one token.
@@ -116,7 +90,23 @@ class Adapter(ABC):
 
     @abstractmethod
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
-        """Start, end and key of each token as the language's article takes it; no key drops it."""
+        """Start, end and key of each token for --raw; a token with no key is dropped."""
+
+    @abstractmethod
+    def stems(self, key: str) -> Sequence[str]:
+        """The word beginnings by which search and similarity match a word loosely."""
+
+    @abstractmethod
+    def is_hyphenated(self, first: str, last: str) -> bool:
+        """Whether two pieces that a line's end parts are usually written with a hyphen."""
+
+    @abstractmethod
+    def as_keyword(self, written: str) -> str:
+        """A run of tokens as it should stand alone."""
+
+    @abstractmethod
+    def as_in_text(self, keyword: str) -> str:
+        """A term that the user typed, without what `as_keyword` adds."""
 
     def fit(self, before: Traits, reading: Traits, after: Traits) -> Floats | float:
         """How well readings suit their neighbours, as a factor of their priors."""

@@ -6,7 +6,7 @@ from itertools import islice, product
 import numpy as np
 
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Hashes
+from pipeline.arrays import Hashes, where
 from pipeline.hashes import hash_keys
 
 _MOST_VARIANTS = 32
@@ -38,12 +38,6 @@ def entries_of(tokens: Tokens, count: int) -> list[Entry]:
     for token, key in zip(owner.tolist(), tokens.lexicon.key[word].tolist(), strict=True):
         if key not in options[token]:
             options[token].append(key)
-    for doc, keys, shown in zip(
-        tokens.doc.tolist(), options, tokens.text.slices(tokens.start, tokens.end), strict=True
-    ):
-        if shown != "\n":
-            entries[doc].options.append(keys)
-    for entry in entries:
-        if len(entry.options) > 1 and entry.options[-1] == ["."]:  # as U.S. is shown
-            entry.options.pop()
+    for token in where(tokens.first_char != ord("\n")).tolist():
+        entries[tokens.doc[token]].options.append(options[token])
     return entries

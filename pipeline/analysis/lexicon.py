@@ -4,11 +4,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from pipeline.analysis.chars import Forms, Text
 from pipeline.analysis.contract import Analyse, Readings, Traits
 from pipeline.analysis.tables import Column, Numbering
 from pipeline.arrays import Hashes, Ints, Strings, changes, run_bounds, sizes_of, spread
-from pipeline.hashes import hash_keys, hash_spans
-from pipeline.text.chars import Forms, Text
+from pipeline.hashes import chain, hash_keys, hash_numbers, hash_spans
+
+# An adapter's analysis of distinct runs, given their forms one run after another, and their sizes.
+AnalyseRuns = Callable[["Lexicon", Ints, Ints], Sequence[Readings]]
 
 
 class Lexicon:
@@ -35,10 +38,24 @@ class Lexicon:
             self._learn(analyse_at(new), len(new))
         return ids
 
-    def span_ids(self, text: Text, start: Ints, end: Ints, analyse: Analyse) -> Ints:
-        """The ids of the forms that are these spans of a text."""
+    def span_ids(self, text: Text, start: Ints, end: Ints, analyse: Analyse, tag: Ints | None = None) -> Ints:
+        """The ids of the forms that are these spans of a text. Equal spans with different tags are different forms."""
         hashes = hash_spans(text.codes, start, end)
-        return self.form_ids(hashes, lambda at: analyse(Forms.of_spans(text, start.take(at), end.take(at))))
+        return self.form_ids(
+            hashes if tag is None else chain(hashes, hash_numbers(tag)),
+            lambda new: analyse(
+                Forms.of_spans(text, start.take(new), end.take(new), None if tag is None else tag[new])
+            ),
+        )
+
+    def run_ids(self, form: Ints, first: Ints, size: Ints, analyse: AnalyseRuns) -> Ints:
+        """The ids of the forms that these runs of forms make together."""
+        # Mixed, since a polynomial of polynomials would not tell ab+cd from ac+bd.
+        members, ends = hash_numbers(self.form_hash[form.take(spread(first, size))]), size.cumsum()
+        return self.form_ids(
+            hash_spans(members, ends - size, ends),
+            lambda new: analyse(self, form.take(spread(first[new], size[new])), size[new]),
+        )
 
     def word_ids(self, keys: Strings) -> Ints:
         ids, new = self._words.numbers(hash_keys(keys.tolist()))

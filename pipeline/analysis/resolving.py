@@ -19,10 +19,10 @@ def resolve(adapter: Adapter, lexicon: Lexicon, form: Ints, doc: Ints) -> Ints:
     option, counts = lexicon.readings_of(form.take(open_token))
     token = open_token.repeat(counts)
     prior = lexicon.prior[option]
-    elsewhere = _sightings(lexicon, form, doc, doc.take(token), lexicon.word[option])
-    # The token's own form is among the sightings, with every reading that has this word.
-    own = owners(counts).astype(np.int64) << 32 | lexicon.word[option]
-    place = numbered(own)[1]
+    elsewhere = _evidence(lexicon, form, doc, doc.take(token), lexicon.word[option])
+    # The token's own form is part of the evidence, with every reading that has this word.
+    token_word = owners(counts).astype(np.int64) << 32 | lexicon.word[option]
+    place = numbered(token_word)[1]
     elsewhere -= np.bincount(place, prior).take(place)
     # A text ends in a line break, so the token "before" the first is that mark.
     before, after = (lexicon.traits(reading.take(token + step, mode="wrap")) for step in (-1, 1))
@@ -32,16 +32,16 @@ def resolve(adapter: Adapter, lexicon: Lexicon, form: Ints, doc: Ints) -> Ints:
     return reading
 
 
-def _sightings(lexicon: Lexicon, form: Ints, doc: Ints, asked_doc: Ints, asked_word: Ints) -> Floats:
+def _evidence(lexicon: Lexicon, form: Ints, doc: Ints, asked_doc: Ints, asked_word: Ints) -> Floats:
     """For each asked pair, the summed priors of that word over the document's distinct forms."""
-    seen = distinct(doc.astype(np.int64) << 32 | form)
-    reading, counts = lexicon.readings_of(seen & 0xFFFFFFFF)
+    doc_form = distinct(doc.astype(np.int64) << 32 | form)
+    reading, counts = lexicon.readings_of(doc_form & 0xFFFFFFFF)
     word = lexicon.word[reading]
     is_asked = np.zeros(lexicon.key.size, bool)
     is_asked[asked_word] = True
     kept = where(is_asked.take(word))
-    pairs, place = numbered((seen >> 32 << 32).repeat(counts).take(kept) | word.take(kept))
+    pairs, place = numbered((doc_form >> 32 << 32).repeat(counts).take(kept) | word.take(kept))
     # Float32 priors add up exactly in float64, so the order of the form ids cannot matter.
     total = np.bincount(place, lexicon.prior[reading.take(kept)])
-    sightings: Floats = total.take(pairs.searchsorted(asked_doc.astype(np.int64) << 32 | asked_word))
-    return sightings
+    evidence: Floats = total.take(pairs.searchsorted(asked_doc.astype(np.int64) << 32 | asked_word))
+    return evidence

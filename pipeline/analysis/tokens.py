@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline.analysis.contract import Role
+from pipeline.analysis.chars import Text
+from pipeline.analysis.contract import Adapter, Role
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.arrays import Flags, Hashes, Ints, owners, spread
-from pipeline.text.chars import Text
 
 
 @dataclass
 class Tokens:
     """Arrays with one element per token, apart from those named `part_`, which list sub-words."""
 
+    adapter: Adapter
     lexicon: Lexicon
     text: Text  # cleaned, as keywords are shown
     folded: Text  # the same length, as it was cut
@@ -33,7 +34,7 @@ class Tokens:
 
     @classmethod
     def of_readings(
-        cls, lexicon: Lexicon, texts: tuple[Text, Text], cut: Sequence[Ints], doc: Ints, reading: Ints
+        cls, adapter: Adapter, lexicon: Lexicon, texts: tuple[Text, Text], cut: Sequence[Ints], doc: Ints, reading: Ints
     ) -> "Tokens":
         counts = lexicon.part_count[reading]
         has_parts = counts.nonzero()[0]
@@ -42,7 +43,8 @@ class Tokens:
         start, end, form = (column.astype(np.int32, copy=False) for column in cut)
         edges = (texts[1].codes.take(start), texts[1].codes.take(end - 1))
         word, role = lexicon.word[reading], lexicon.role[reading]
-        return cls(lexicon, *texts, start, end, doc, form, reading, word, role, *edges, has_parts.repeat(counts), parts)
+        columns = (start, end, doc, form, reading, word, role, *edges, has_parts.repeat(counts), parts)
+        return cls(adapter, lexicon, *texts, *columns)
 
     @property
     def is_word(self) -> Flags:

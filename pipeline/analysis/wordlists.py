@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from pipeline.analysis.chars import HAN, CharTable, Text, has_unspaced
 from pipeline.analysis.contract import Adapter, Role
 from pipeline.analysis.entries import entries_of
 from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Ints, distinct, spread, strings, where
-from pipeline.hashes import Patterns, hash_keys, hash_numbers
+from pipeline.hashes import Patterns, hash_numbers
 from pipeline.options import Analysis
-from pipeline.text.chars import HAN, CharTable, Text, has_unspaced
 
 _lower_codes = CharTable(lambda char: ord(char.lower()[0]) + 1, np.uint32)
 
@@ -25,16 +25,16 @@ class WordLists:
     def __init__(self, options: Analysis, adapter: Adapter, tokenize: Callable[[list[str]], Tokens]) -> None:
         synonyms = [entry for group in options.synonyms for entry in group]
         typed = [*options.stopwords, *synonyms, *options.terms]
-        tokens = tokenize(typed)
+        tokens = tokenize(list(map(adapter.as_in_text, typed)))
         entries = dict(zip(typed, entries_of(tokens, len(typed)), strict=True))
         key_of = {text: " ".join(entry.keys) for text, entry in entries.items()}
         if respell := adapter.respell:
-            written = [(term, tuple(entries[term].variants()[0].tolist()), False) for term in options.terms]
+            written = [(term, entries[term].keys, False) for term in options.terms]
             shown = dict(zip(map(key_of.__getitem__, options.terms), respell(written), strict=True))
         else:  # a term that the user gave capitals, such as Bank of America, is shown so
             shown = {key_of[t]: t for t in options.terms if not (t.islower() or t.isupper() or has_unspaced(t))}
         shown |= {key_of[group[0]]: group[0] for group in options.synonyms}
-        self.shown = dict(zip(hash_keys(list(shown)).tolist(), shown.values(), strict=True))
+        self.shown = shown
         term_keys = {key_of[term] for term in options.terms}
 
         # Of rules for the same words the first wins. A role of 0 leaves a single word the one it has.

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +24,7 @@ from pipeline.options import DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:
     from pipeline.corpus import Corpus
-    from pipeline.results import Results
+    from pipeline.output.results import Results
 
 _CLOSED_PIPE = 141  # what a shell reports for a process that SIGPIPE ended
 
@@ -38,7 +38,7 @@ def _corpus(sources: tuple[str, ...], options: dict[str, Any]) -> Iterator["Corp
 
 
 def _print(results: "Results[Any]", format: str | None) -> None:
-    from pipeline.writing.formats import WRITERS
+    from pipeline.output.formats import WRITERS
 
     # Buffered even under PYTHONUNBUFFERED, where a raw write to a full pipe could be cut short.
     try:
@@ -49,22 +49,24 @@ def _print(results: "Results[Any]", format: str | None) -> None:
 
 
 def _answer(
-    ask: Callable[["Corpus"], "Results[Any]"],
-    sources: tuple[str, ...],
-    format: str | None,
-    output: str | None,
-    **options: Any,
-) -> None:
-    from pipeline.writing.formats import check_format, format_of
+    *arguments: Any, sources: tuple[str, ...], format: str | None, output: str | None, **options: Any
+) -> "Results[Any]":
+    """Call the method of `Corpus` that has the command's name, and write its rows."""
+    from pipeline.inputs import Options
+    from pipeline.output.formats import check_format, format_of
 
-    output = None if output == "-" else output
-    check_format(str(click.get_current_context().command.name), format_of(output, format) if output else format)
-    with _corpus(sources, options) as corpus:
+    command, output = str(click.get_current_context().command.name), None if output == "-" else output
+    check_format(command, format_of(output, format) if output else format)
+    common = {name: options.pop(name) for name in Options.__annotations__.keys() & options.keys()}
+    with _corpus(sources, common) as corpus:
         if output:
             corpus.check_output(output)
-            ask(corpus).save(output, format)
+        results: Results[Any] = getattr(corpus, command)(*arguments, **options)
+        if output:
+            results.save(output, format)
         else:
-            _print(ask(corpus), format)
+            _print(results, format)
+    return results
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -86,14 +88,13 @@ def commands() -> None:
 
 
 @commands.command()
-@sources_argument
 @top_option("keywords")
 @plain_option
 @option("--by", metavar="COLUMN", help="Give what sets each group apart: a table's column, or folder.")
 @option("--background", metavar="INDEX", help="Score against this index's document frequencies.")
 @scheme_option
 @printing_options
-def keywords(top: int, plain: bool, by: str | None, background: str | None, scheme: str | None, **rest: Any) -> None:
+def keywords(**options: Any) -> None:
     """Print each document's keywords (the default).
 
     \b
@@ -101,14 +102,10 @@ def keywords(top: int, plain: bool, by: str | None, background: str | None, sche
       tfidf --lang zh docs/
       tfidf keywords news.csv --by section --top 20
     """
-    _answer(
-        lambda corpus: corpus.keywords(top, scheme=scheme, plain=plain, by=by, background=background, stream=True),
-        **rest,
-    )
+    _answer(stream=True, **options)
 
 
 @commands.command()
-@sources_argument
 @option(
     "--term", metavar="TEXT", multiple=True, help="A word or phrase; repeatable. [default: each document's keywords]"
 )
@@ -116,38 +113,36 @@ def keywords(top: int, plain: bool, by: str | None, background: str | None, sche
 @plain_option
 @scheme_option
 @printing_options
-def explain(term: tuple[str, ...], top: int, plain: bool, scheme: str | None, **rest: Any) -> None:
+def explain(term: tuple[str, ...], **options: Any) -> None:
     """Show the figures behind a score.
 
     \b
     Example:
       tfidf explain corpora/ru --raw --scheme classic --term кот
     """
-    _answer(lambda corpus: corpus.explain(term, top=top, scheme=scheme, plain=plain, stream=True), **rest)
+    _answer(term, stream=True, **options)
 
 
 @commands.command()
-@sources_argument
 @option("--scheme", hidden=True, expose_value=False)
 @printing_options
-def tokens(**rest: Any) -> None:
+def tokens(**options: Any) -> None:
     """Show how the text is cut and what is counted.
 
     \b
     Example:
       echo "弁護士が半導体について話した。" | tfidf tokens -
     """
-    _answer(lambda corpus: corpus.tokens(stream=True), **rest)
+    _answer(stream=True, **options)
 
 
 @commands.command()
-@sources_argument
 @option("--query", metavar="TEXT", help='A query. A "quoted phrase" must occur, and a -word must not.')
 @option("--queries", metavar="FILE", help="Plain queries, one a line.")
 @top_option("hits")
 @scheme_option
 @printing_options
-def search(query: str | None, queries: str | None, top: int, scheme: str | None, **rest: Any) -> None:
+def search(query: str | None, queries: str | None, **options: Any) -> None:
     """Find the documents for a query.
 
     \b
@@ -158,76 +153,53 @@ def search(query: str | None, queries: str | None, top: int, scheme: str | None,
 
     if (query is None) == (queries is None):
         raise UsageError("give either --query TEXT or --queries FILE")
-    if queries and rest["output"] and os.path.realpath(queries) == os.path.realpath(rest["output"]):
+    if queries and options["output"] and os.path.realpath(queries) == os.path.realpath(options["output"]):
         raise UsageError(f"{queries} is one of the inputs; name another output")
-    asked = lines_in(queries) if queries is not None else query or ""
-
-    def ask(corpus: "Corpus") -> "Results[Any]":
-        results = corpus.search(asked, top, scheme=scheme)
-        if (
-            query is not None
-            and not results[0]["hits"]
-            and (sys.stderr.isatty() or sys.stdout.isatty() or rest["format"] == "table")
-        ):
-            click.get_current_context().obj.warn(f"no documents match '{query}'")
-        return results
-
-    _answer(ask, **rest)
+    rows = _answer(lines_in(queries) if queries is not None else query, **options)
+    is_watched = sys.stderr.isatty() or sys.stdout.isatty() or options["format"] == "table"
+    if query is not None and not rows[0]["hits"] and is_watched:
+        click.get_current_context().obj.warn(f"no documents match '{query}'")
 
 
 @commands.command()
-@sources_argument
 @option("--to", metavar="ID", help="Only this document's neighbours, with the shared terms.")
 @option("--text", metavar="TEXT", help="The neighbours of a new text, with the shared terms.")
 @top_option("neighbours")
 @max_terms_option
 @option(
-    "--measure",
-    metavar="cosine|overlap",
-    default="cosine",
-    show_default=True,
-    help="overlap is the Japanese article's SQL.",
+    "--measure", metavar="cosine|overlap", default="cosine", help="overlap ignores the other document's unshared terms."
 )
 @scheme_option
 @printing_options
-def similar(
-    to: str | None, text: str | None, top: int, max_terms: int | None, measure: str, scheme: str | None, **rest: Any
-) -> None:
+def similar(**options: Any) -> None:
     """List each document's nearest neighbours.
 
     \b
     Example:
       tfidf similar corpora/ja --to economy-5.txt
     """
-    _answer(
-        lambda corpus: corpus.similar(
-            to, top, text=text, scheme=scheme, max_terms=max_terms, measure=measure, stream=True
-        ),
-        **rest,
-    )
+    _answer(stream=True, **options)
 
 
 @commands.command()
-@sources_argument
 @option(
     "--threshold",
     metavar="X",
     type=float,
     default=DEFAULT_THRESHOLD,
-    show_default=True,
     help="The least mean cosine; 0.9 finds near-duplicates.",
 )
 @top_option("keywords label a group", default=5)
 @scheme_option
 @printing_options
-def groups(threshold: float, top: int, scheme: str | None, **rest: Any) -> None:
+def groups(**options: Any) -> None:
     """Group near-duplicates and reports of one story.
 
     \b
     Example:
       tfidf groups news.jsonl --threshold 0.9
     """
-    _answer(lambda corpus: corpus.groups(threshold, top, scheme=scheme), **rest)
+    _answer(**options)
 
 
 @commands.command()
@@ -245,15 +217,15 @@ def index(sources: tuple[str, ...], output: str, remove: tuple[str, ...], format
       tfidf index docs/ --output docs.idx
       tfidf index --output docs.idx --remove old.txt
     """
-    from pipeline.results import Results
-    from pipeline.writing.formats import check_format
+    from pipeline.output.formats import check_format
+    from pipeline.output.results import Results
 
     check_format("index", format)
     if not sources and not os.path.exists(output):
         raise UsageError(f"give a SOURCE to build {output} from")
     # `index x.idx --output x.idx` means the index itself, not a copy of it to add.
     sources = tuple(
-        own for own in sources if not (own.endswith(".idx") and os.path.realpath(own) == os.path.realpath(output))
+        path for path in sources if not (path.endswith(".idx") and os.path.realpath(path) == os.path.realpath(output))
     )
     with _corpus(sources, options) as corpus:
         _print(Results("index", [corpus.index(output, remove=remove)]), format)
@@ -281,16 +253,8 @@ def export(
 
 @commands.command()
 @sources_argument
-@option(
-    "--host",
-    metavar="ADDRESS",
-    default="127.0.0.1",
-    show_default=True,
-    help="Any other address shows the corpus to the network.",
-)
-@option(
-    "--port", metavar="N", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 picks a free one."
-)
+@option("--host", metavar="ADDRESS", default="127.0.0.1", help="Any other shows the corpus to the network.")
+@option("--port", metavar="N", type=click.IntRange(0, 65535), default=8000, help="0 picks a free one.")
 @common_options
 def serve(sources: tuple[str, ...], host: str, port: int, **options: Any) -> None:
     """Browse the corpus on a local site.

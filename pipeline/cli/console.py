@@ -9,9 +9,9 @@ import click
 
 from pipeline.cli.commands import commands
 from pipeline.errors import NothingToRead, PipelineError, UsageError, cause
+from pipeline.execution.tuning import tune_process
+from pipeline.output.escaping import one_line, without_passwords
 from pipeline.reporting import Reporter, T
-from pipeline.running.tuning import tune_process
-from pipeline.writing.escaping import one_line, without_passwords
 
 
 def say(message: str) -> None:

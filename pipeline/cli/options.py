@@ -20,7 +20,7 @@ class _Text(click.ParamType[str]):
 def option(*names: str, metavar: str | None = None, **settings: Any) -> Decorator:
     if metavar in ("TEXT", "ID", "COLUMN"):
         settings["type"] = _Text()
-    return click.option(*names, metavar=metavar, **settings)
+    return click.option(*names, metavar=metavar, show_default="default" in settings, **settings)
 
 
 def _all(*decorators: Decorator) -> Decorator:
@@ -35,7 +35,7 @@ def _all(*decorators: Decorator) -> Decorator:
 sources_argument = click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
 common_options = _all(
     option("--lang", metavar="auto|zh|ja|ru|en", help="The language. [default: auto, per document]"),
-    option("--raw", is_flag=True, help="Tokens as the articles take them: no cleaning, stop list or phrases."),
+    option("--raw", is_flag=True, help="Use the segmenter's tokens as they are: no cleaning, stop list or phrases."),
     option("--terms", metavar="FILE", help="Terms to keep whole, one a line."),
     option("--stopwords", metavar="FILE", help="More words to drop, one a line."),
     option("--synonyms", metavar="FILE", help="One comma-separated set a line; the first is shown."),
@@ -48,13 +48,10 @@ common_options = _all(
     option("--jobs", metavar="N", type=int, help="Worker processes. [default: the usable cores]"),
     option("--cluster", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
 )
-format_option = option(
-    "--format",
-    metavar="table|jsonl|csv|html",
-    type=click.Choice(("table", "jsonl", "csv", "html"), False),
-    help="[default: table on a terminal, else jsonl]",
-)
+_FORMATS = click.Choice(("table", "jsonl", "csv", "html"), case_sensitive=False)
+format_option = option("--format", type=_FORMATS, help="[default: table on a terminal, else jsonl]")
 printing_options = _all(
+    sources_argument,
     format_option,
     option("--output", "-o", metavar="FILE", help="Write a .csv, .xlsx, .jsonl, .parquet or .html file."),
     common_options,
@@ -65,4 +62,4 @@ max_terms_option = option("--max-terms", metavar="N", type=int, help="Keep only 
 
 
 def top_option(what: str, default: int = 10) -> Decorator:
-    return option("--top", metavar="N", type=int, default=default, show_default=True, help=f"How many {what}.")
+    return option("--top", metavar="N", type=int, default=default, help=f"How many {what}.")

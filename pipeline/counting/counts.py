@@ -2,32 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pipeline.arrays import (
-    Hashes,
-    Ints,
-    bounds_of,
-    changes,
-    locate,
-    run_bounds,
-    sizes_of,
-    spread,
-    where,
-)
-from pipeline.counting.frequencies import Frequencies, merge_frequencies
+from pipeline.arrays import Hashes, Ints, bounds_of, changes, locate, run_bounds, sizes_of, spread, sum_by_key, where
 
 
 @dataclass(frozen=True)
-class Counts:
-    """A sparse matrix in rows of terms. A pair is one term in one document."""
+class Postings:
+    """A sparse matrix with a row for each term. A pair is one term in one document."""
 
     terms: Hashes  # in order
     bounds: Ints  # of each term's pairs
     doc: Ints  # by pair
-    count: Ints  # by pair; or a weight, once a scheme is applied
+    values: NDArray[Any]  # by pair
 
     @classmethod
     def of_sorted(cls, term: Hashes, doc: Ints, count: Ints) -> Self:
@@ -47,13 +37,8 @@ class Counts:
         place = place[found]
         starts, ends = self.bounds.take(place), self.bounds.take(place + 1)
         bounds = bounds_of(ends - starts)
-        if bounds[-1] < 200 * len(place):
-            pairs = spread(starts, ends - starts)
-            doc, count = self.doc.take(pairs), self.count.take(pairs)
-        else:  # long rows are copied faster whole
-            rows = [slice(0, 0), *map(slice, starts.tolist(), ends.tolist())]
-            doc, count = (np.concatenate([column[row] for row in rows]) for column in (self.doc, self.count))
-        return type(self)(terms[found], bounds, doc, count)
+        pairs = spread(starts, ends - starts)
+        return type(self)(terms[found], bounds, self.doc.take(pairs), self.values.take(pairs))
 
     def renumbered(self, new_doc: Ints) -> Self:
         """With documents renumbered, and without those whose new number is negative."""
@@ -63,7 +48,15 @@ class Counts:
     def with_pairs(self, kept: Ints) -> Self:
         """Only the given pairs, which are in order."""
         df = sizes_of(kept.searchsorted(self.bounds))
-        return type(self)(self.terms[df > 0], bounds_of(df[df > 0]), self.doc.take(kept), self.count.take(kept))
+        return type(self)(self.terms[df > 0], bounds_of(df[df > 0]), self.doc.take(kept), self.values.take(kept))
+
+
+class Counts(Postings):
+    """Its values say how often the term occurs in the document."""
+
+
+class Weights(Postings):
+    """Its values are what a weighting scheme makes of the counts."""
 
 
 NO_COUNTS = Counts(np.zeros(0, np.uint64), np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0, np.int32))
@@ -80,11 +73,11 @@ def merge_counts(parts: Sequence[Counts]) -> Counts:
     term, row_bounds = term.take(order), bounds_of(df.take(order))
     target = np.empty(len(order), np.int64)
     target[order] = row_bounds[:-1]
-    doc, count = np.empty(row_bounds[-1], np.int32), np.empty(row_bounds[-1], parts[0].count.dtype)
+    doc, count = np.empty(row_bounds[-1], np.int32), np.empty(row_bounds[-1], parts[0].values.dtype)
     row = 0
     for part in parts:
         pairs = spread(target[row : row + len(part.terms)], part.df)
-        doc[pairs], count[pairs] = part.doc, part.count
+        doc[pairs], count[pairs] = part.doc, part.values
         row += len(part.terms)
     firsts = run_bounds(changes(term))
     return Counts(term.take(firsts[:-1]), row_bounds.take(firsts), doc, count)
@@ -94,6 +87,6 @@ def add_counts(sections: Sequence[Counts]) -> Counts:
     """The counts of one document, from those of its sections."""
     if len(sections) == 1:
         return sections[0]
-    total = merge_frequencies(*(Frequencies(own.terms, own.count) for own in sections))
-    doc = np.concatenate([own.doc[:1] for own in sections])[:1].repeat(len(total.terms))
-    return Counts(total.terms, np.arange(len(doc) + 1), doc, total.df)
+    term, doc, count = map(np.concatenate, zip(*((c.terms, c.doc, c.values) for c in sections), strict=True))
+    first, total = sum_by_key(term, count)
+    return Counts.of_sorted(term.take(first), doc.take(first), total.astype(np.int32))

@@ -1,19 +1,15 @@
-"""Grams: character bigrams and word prefixes, which match where words are cut or inflected differently."""
+"""Grams: character bigrams and word stems, which match where words are cut or inflected differently."""
 
-import re
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.analysis.chars import HAN, classes_of
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Hashes, Ints, changes, numbered, run_bounds, sizes_of, where
+from pipeline.arrays import Hashes, Ints, changes, concatenated, numbered, run_bounds, sizes_of, where
 from pipeline.counting.counts import Counts
 from pipeline.hashes import hash_numbers, hash_pieces
-from pipeline.text.chars import HAN, classes_of
 
-_PREFIX_CHARS = 5
-_SPACED_PIECES = re.compile(r"[^\W_\u3000-\u9fff\U00020000-\U0003ffff]+[+#]*").findall
 # A gram's hash leaves its low bits free for a document number, so one plain sort counts them.
 _DOC_BITS = np.uint64((1 << 20) - 1)
 
@@ -26,18 +22,13 @@ class Grams(NamedTuple):
     end: Ints
 
 
-@lru_cache(300_000)
-def _prefixes(key: str) -> tuple[str, ...]:
-    return tuple({piece[:_PREFIX_CHARS]: None for piece in _SPACED_PIECES(key)[:8]})
-
-
-def _prefix_grams(tokens: Tokens) -> Grams:
-    """The start of each piece of each word that a token can be: стали is found by сталь and by стать."""
+def _stem_grams(tokens: Tokens) -> Grams:
+    """The stems of each word that a token can be: стали is found by сталь and by стать."""
     token = where(tokens.is_word)
     token = token.compress(classes_of(tokens.first_char.take(token)) < HAN)
     token, word = tokens.possible_words(token)
     words, word_number = numbered(word)
-    hashes, sizes = hash_pieces(list(map(_prefixes, tokens.lexicon.key[words])), word_number)
+    hashes, sizes = hash_pieces(list(map(tokens.adapter.stems, tokens.lexicon.key[words])), word_number)
     token = token.repeat(sizes)
     return Grams(hashes & ~_DOC_BITS, tokens.start.take(token), tokens.end.take(token))
 
@@ -56,12 +47,12 @@ def _bigram_hashes(first: Ints, second: Ints) -> Hashes:
 
 def bigrams_with(code: int) -> Hashes:
     """Every bigram of a character with a Han character, which finds it without a layer of single characters."""
-    own, han = np.array([code], np.uint32), np.arange(ord("一"), ord("鿿") + 1, dtype=np.uint32)
-    return np.concatenate((_bigram_hashes(own, han), _bigram_hashes(han, own)))
+    char, han = np.array([code], np.uint32), np.arange(ord("一"), ord("鿿") + 1, dtype=np.uint32)
+    return np.concatenate((_bigram_hashes(char, han), _bigram_hashes(han, char)))
 
 
 def grams_of(tokens: Tokens) -> Grams:
-    return Grams(*map(np.concatenate, zip(bigrams_of(tokens), _prefix_grams(tokens), strict=True)))
+    return concatenated([bigrams_of(tokens), _stem_grams(tokens)])
 
 
 def doc_of_grams(tokens: Tokens, grams: Grams) -> Ints:

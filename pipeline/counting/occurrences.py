@@ -1,6 +1,7 @@
-"""The one counting step: occurrences are sorted by term, and equal neighbours are a pair."""
+"""Counting words and phrases: occurrences are sorted by term, and equal neighbours are a pair."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +10,7 @@ from pipeline.arrays import Hashes, Ints, changes, ordered_by, run_bounds, sizes
 from pipeline.counting.counts import Counts
 
 
-@dataclass(frozen=True)
-class Counted:
+class Counted(NamedTuple):
     counts: Counts
     bounds: Ints  # of each pair's occurrences
     place: Ints  # by occurrence, in order of term, then of the text
@@ -24,8 +24,7 @@ def count(term: Hashes | Ints, place: Ints, doc: Ints) -> Counted:
     return Counted(counts, bounds, place)
 
 
-@dataclass(frozen=True)
-class Vocabulary:
+class Vocabulary(NamedTuple):
     """The words of some tokens, stop words included, numbered in order of their hashes."""
 
     words: Ints  # their ids in the lexicon
@@ -54,4 +53,4 @@ def count_words(tokens: Tokens, vocabulary: Vocabulary) -> Counted:
     place = packed & 0xFFFFFFFF
     packed >>= 32
     counted = count(packed, place, tokens.doc.take(place >> 1))
-    return replace(counted, counts=replace(counted.counts, terms=vocabulary.hashes.take(counted.counts.terms)))
+    return counted._replace(counts=replace(counted.counts, terms=vocabulary.hashes.take(counted.counts.terms)))

@@ -1,31 +1,33 @@
 """Phrases: the runs of words that an adapter's roles and grammar allow as one term."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.analysis.contract import Adapter, Role, Traits
+from pipeline.analysis.chars import HAN, classes_of
+from pipeline.analysis.contract import Role, Traits
 from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Flags, Floats, Ints, ordered_by, where
 from pipeline.counting.occurrences import Counted, count
 from pipeline.hashes import chain
-from pipeline.text.chars import HAN, classes_of
 
 
-def by_role(weights: Mapping[int, float], default: float = 0) -> Floats:
-    return np.array([weights.get(role, default) for role in range(Role.TERM + 1)], np.float32)
+def by_role(weights: Mapping[str, float], default: float = 0) -> Floats:
+    table = np.full(Role.TERM + 1, default, np.float32)
+    table[[getattr(Role, name.upper()) for name in weights]] = list(weights.values())
+    return table
 
 
-def links(tokens: Tokens, adapter: Adapter) -> Flags:
+def links(tokens: Tokens) -> Flags:
     """Whether each token may be followed by the next in a phrase. The last token is a line break."""
-    style, role, word = adapter.style, tokens.role, tokens.word
+    style, role, word = tokens.adapter.style, tokens.role, tokens.word
     inner = by_role(style.inner) > 0
     leads, follows = inner | (by_role(style.first) > 0), inner | (by_role(style.last) > 0)
     left = where(leads.take(role[:-1]) & follows.take(role[1:]) & (word[:-1] != word[1:]))
     sides = (Traits(role.take(side), tokens.lexicon.grammar[tokens.reading.take(side)]) for side in (left, left + 1))
     linked = np.zeros(len(role), bool)
-    linked[left] = adapter.joins(*sides)
+    linked[left] = tokens.adapter.joins(*sides)
     # Between two Chinese or Japanese words, a space is punctuation.
     spaced = left.compress(tokens.end.take(left) != tokens.start.take(left + 1))
     edges = (classes_of(tokens.last_char.take(spaced)), classes_of(tokens.first_char.take(spaced + 1)))
@@ -33,8 +35,7 @@ def links(tokens: Tokens, adapter: Adapter) -> Flags:
     return linked
 
 
-@dataclass(frozen=True)
-class Phrases:
+class Phrases(NamedTuple):
     """An occurrence's place is its first token. The other arrays go with the places."""
 
     counted: Counted
@@ -42,8 +43,8 @@ class Phrases:
     kind: Floats  # the product of its words' role weights
 
 
-def count_phrases(tokens: Tokens, adapter: Adapter, linked: Flags) -> Phrases:
-    style, role = adapter.style, tokens.role
+def count_phrases(tokens: Tokens, linked: Flags) -> Phrases:
+    style, role = tokens.adapter.style, tokens.role
     first, inner, last = map(by_role, (style.first, style.inner, style.last))
     start = where(linked)
     start = start.compress(first.take(role.take(start)) > 0)

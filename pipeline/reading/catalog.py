@@ -1,19 +1,19 @@
 """The read pass: sources become kept batches, and the parent learns only who is in them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, groupby
+from itertools import chain, groupby, starmap
 from typing import Any
 
 import numpy as np
 
 from pipeline.arrays import Hashes
-from pipeline.options import Intake
+from pipeline.execution.runner import Job, Ref, Runner
+from pipeline.options import ReadOptions
 from pipeline.reading.documents import Batch, LineHashes, Listing, Problem, Remark, Skipped, batched
-from pipeline.reading.parts import Part, split, tapered
+from pipeline.reading.parts import Part, split
 from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
-from pipeline.running.runner import Ref, Runner
 
 LARGEST_BATCH, _SMALLEST_BATCH = 1 << 20, 1 << 18
 _FILE_COST = 1000  # opening and decoding a file takes as long as reading this many more bytes
@@ -24,7 +24,7 @@ Prepare = Callable[[Batch, Listing], None]
 
 
 @dataclass
-class Shelved:
+class ReadSource:
     """One source, read."""
 
     source: Source
@@ -37,12 +37,11 @@ class Shelved:
 
 
 def _read_parts(
-    parts: list[Part], intake: Intake, known_lines: Any, size: int, prepare: Prepare
+    parts: list[Part], options: ReadOptions, known_lines: Any, size: int, prepare: Prepare
 ) -> Iterator[tuple[Batch, Listing]]:
     # With some slack, a run of lines becomes one batch and not one and a sliver.
-    for batch, listing in batched(
-        chain.from_iterable(part.read(intake, known_lines) for part in parts), size + size // 4
-    ):
+    items = chain.from_iterable(part.read(options, known_lines) for part in parts)
+    for batch, listing in batched(items, size + size // 4):
         yield from _prepared(batch, listing, prepare)
 
 
@@ -51,14 +50,12 @@ def _prepared(batch: Batch, listing: Listing, prepare: Prepare) -> Iterator[tupl
     yield batch, listing
 
 
-def _bundles(parts: Iterable[Part], size: int, remaining: int) -> Iterator[list[Part]]:
-    bundle: list[Part] = []
-    cost = 0
-    for part in parts:
+def _bundles(source: Source, size: int) -> Iterator[list[Part]]:
+    bundle, cost = list[Part](), 0
+    for part in chain.from_iterable(split(whole, size, source.read_options) for whole in source.parts):
         bundle.append(part)
         cost += part.size + _FILE_COST
-        remaining -= part.size + _FILE_COST
-        if cost >= tapered(size, remaining):
+        if cost >= size:
             yield bundle
             bundle, cost = [], 0
     if bundle:
@@ -82,63 +79,47 @@ def size_of(sources: Sequence[Source]) -> int:
 
 def read_sources(
     sources: Sequence[Source], runner: Runner, reporter: Reporter, prepare: Prepare, largest: int = LARGEST_BATCH
-) -> list[Shelved]:
+) -> list[ReadSource]:
     size, total = largest, size_of(sources)
     runner.expect(total)
     if total >= 2 * _SMALLEST_BATCH:
         size = min(largest, max(_SMALLEST_BATCH, total // (8 * runner.workers)))
-    shelves = [Shelved(source) for source in sources]
-    bundles = [
-        (shelf, bundle)
-        for shelf in shelves
-        for bundle in _bundles(
-            chain.from_iterable(split(p, size, shelf.source.intake) for p in shelf.source.parts),
-            size,
-            size_of([shelf.source]),
-        )
-    ]
-    reachable = {id(s): runner.can_reach(s.source.parts[-1].path) for s in shelves if s.source.parts}
-    jobs = (
-        (
-            bundle if reachable[id(shelf)] else [part.with_content() for part in bundle],
-            shelf.source.intake,
-            shelf.source.known_lines,
-            size,
-            prepare,
-        )
-        for shelf, bundle in bundles
-    )
-    results = reporter.track(runner.keep(_read_parts, jobs), len(bundles), "reading")
-    for (shelf, _), kept in zip(bundles, results, strict=True):
-        shelf.batches += kept
-    for shelf in shelves:
-        if shelf.source.documents:
-            shelf.batches += chain.from_iterable(_held_batches(shelf.source, runner, prepare))
-    _report(shelves, reporter)
-    return shelves
+    read = [ReadSource(source) for source in sources]
+    bundles = [(entry, bundle) for entry in read for bundle in _bundles(entry.source, size)]
+    is_reachable = {id(entry): runner.can_reach(entry.source.parts[-1].path) for entry in read if entry.source.parts}
+
+    def job(entry: ReadSource, bundle: list[Part]) -> Job:
+        parts = bundle if is_reachable[id(entry)] else [part.with_content() for part in bundle]
+        return parts, entry.source.read_options, entry.source.known_lines, size, prepare
+
+    results = reporter.track(runner.keep(_read_parts, starmap(job, bundles)), len(bundles), "reading")
+    for (entry, _), kept in zip(bundles, results, strict=True):
+        entry.batches += kept
+    for entry in read:
+        if entry.source.documents:
+            entry.batches += chain.from_iterable(_held_batches(entry.source, runner, prepare))
+    _report(read, reporter)
+    return read
 
 
-def _report(shelves: list[Shelved], reporter: Reporter) -> None:
+def _report(read: list[ReadSource], reporter: Reporter) -> None:
     skipped = []
-    for shelf in shelves:
-        source, notes = shelf.source, [*shelf.source.notes, *shelf.column("notes")]
+    for entry in read:
+        source, notes = entry.source, [*entry.source.notes, *entry.column("notes")]
         skipped += [note.file for note in notes if isinstance(note, Skipped)]
         for file, runs in groupby((note for note in notes if isinstance(note, LineHashes)), lambda note: note.file):
-            shelf.line_hashes[file] = np.concatenate([run.hashes for run in runs])
+            entry.line_hashes[file] = np.concatenate([run.hashes for run in runs])
         problems = dict.fromkeys(note for note in notes if isinstance(note, Problem))
         for file, group in groupby(problems, lambda problem: problem.file):
-            own = list(group)
-            for problem in own[:_PROBLEMS_PER_FILE]:
-                (reporter.warn if isinstance(problem, Remark) else reporter.problem)(
-                    f"{source.where(file)}: {problem.reason}"
-                )
-            if not all(isinstance(problem, Remark) for problem in own):
-                shelf.failed_files.add(file)
-                if len(own) > _PROBLEMS_PER_FILE:
-                    reporter.problem(
-                        f"{source.where(file)}: {len(own) - _PROBLEMS_PER_FILE} more rows could not be read"
-                    )
-        shelf.batches = [(ref, listing) for ref, listing in shelf.batches if listing.files]
-        if not (shelf.batches or shelf.failed_files or shelf.line_hashes or source.has_more):
+            of_file = list(group)
+            for problem in of_file[:_PROBLEMS_PER_FILE]:
+                report = reporter.warn if isinstance(problem, Remark) else reporter.problem
+                report(f"{source.where(file)}: {problem.reason}")
+            if not all(isinstance(problem, Remark) for problem in of_file):
+                entry.failed_files.add(file)
+                if (more := len(of_file) - _PROBLEMS_PER_FILE) > 0:
+                    reporter.problem(f"{source.where(file)}: {more} more rows could not be read")
+        entry.batches = [(ref, listing) for ref, listing in entry.batches if listing.files]
+        if not (entry.batches or entry.failed_files or entry.line_hashes or source.has_more):
             reporter.problem(f"{source.label}: it holds no documents")
     reporter.skipped(skipped)

@@ -110,17 +110,17 @@ def digests_of(batch: Batch) -> list[int]:
 
 def own_ids(files: Sequence[str], rows: Sequence[int], ids: Sequence[str | None]) -> list[str]:
     """Ids that are distinct within each file: the id field, else the file and row."""
-    own = [given or (f"{file}:{row}" if row else file) for file, row, given in zip(files, rows, ids, strict=True)]
-    if len(set(own)) < len(own):
-        taken, seen = set(zip(files, own, strict=True)), set()
-        for doc, (file, name) in enumerate(zip(files, own, strict=True)):
+    names = [given or (f"{file}:{row}" if row else file) for file, row, given in zip(files, rows, ids, strict=True)]
+    if len(set(names)) < len(names):
+        taken, seen = set(zip(files, names, strict=True)), set()
+        for doc, (file, name) in enumerate(zip(files, names, strict=True)):
             if (file, name) in seen:
                 while (file, name) in taken:
                     name = f"{name}:{rows[doc]}"
-                own[doc] = name
+                names[doc] = name
                 taken.add((file, name))
             seen.add((file, name))
-    return own
+    return names
 
 
 def _joined_path(label: str, file: str) -> str:
@@ -129,14 +129,14 @@ def _joined_path(label: str, file: str) -> str:
     return label + slash + inside if label.rpartition("/")[2] == first and "." in first else f"{label}/{file}"
 
 
-def printed_names(labels: Sequence[str], files: Sequence[str], own: list[str]) -> list[str]:
+def printed_names(labels: Sequence[str], files: Sequence[str], ids: list[str]) -> list[str]:
     """Distinct names. A shared id gains its source's label, and its file if the label is not enough."""
-    if len(set(own)) == len(own):
-        return own
+    if len(set(ids)) == len(ids):
+        return ids
     sharers = defaultdict(list)
-    for doc, name in enumerate(own):
+    for doc, name in enumerate(ids):
         sharers[name].append(doc)
-    names = own.copy()
+    names = ids.copy()
     for name, docs in sharers.items():
         if len(docs) > 1:
             uses = Counter(labels[doc] for doc in docs)

@@ -10,14 +10,14 @@ from functools import partial
 from typing import IO
 
 from pipeline.errors import PipelineError, cause
-from pipeline.options import Intake
+from pipeline.options import ReadOptions
 from pipeline.reading import grids, prose, records
 from pipeline.reading.decoding import encoding_of, undecodable, whole_text
 from pipeline.reading.documents import Document, Note, Problem, Skipped
 from pipeline.reading.limits import Unreadable, check_expansion
 
 Item = Document | Note
-Reader = Callable[[IO[bytes], str, Intake], Iterator[Item]]
+Reader = Callable[[IO[bytes], str, ReadOptions], Iterator[Item]]
 
 _IN_MEMORY_BYTES = 32 << 20
 _UTF8_NAME_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
@@ -26,12 +26,12 @@ _MAGIC = {b"%PDF-": "pdf", b"PAR1": "parquet", b"PK\x03\x04": "zip", b"\x1f\x8b"
 
 
 def _one_document(extract: Callable[[IO[bytes], str | None], str]) -> Reader:
-    return lambda stream, file, intake: iter([Document(file, extract(stream, intake.encoding))])
+    return lambda stream, file, options: iter([Document(file, extract(stream, options.encoding))])
 
 
-def _xlsx(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Item]:
+def _xlsx(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Item]:
     prose.check_office_file(stream)
-    return grids.spreadsheet(stream, file, intake)
+    return grids.spreadsheet(stream, file, options)
 
 
 def _unpacked(packed: IO[bytes] | gzip.GzipFile, packed_size: int) -> IO[bytes]:
@@ -46,14 +46,14 @@ def _unpacked(packed: IO[bytes] | gzip.GzipFile, packed_size: int) -> IO[bytes]:
     return stream
 
 
-def _gzip(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Item]:
+def _gzip(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Item]:
     size = stream.seek(0, io.SEEK_END)
     stream.seek(0)
     with _unpacked(gzip.GzipFile(fileobj=stream), size) as inner:
-        kind = intake.input_format or kind_of(file[:-3] if file.lower().endswith(".gz") else "") or sniff(inner)
+        kind = options.input_format or kind_of(file[:-3] if file.lower().endswith(".gz") else "") or sniff(inner)
         if kind in ("gz", "zip"):
             raise Unreadable("it is an archive inside an archive; unpack it first")
-        yield from READERS[kind](inner, file, intake)
+        yield from READERS[kind](inner, file, options)
 
 
 def _member_names(members: list[zipfile.ZipInfo]) -> list[str]:
@@ -69,7 +69,7 @@ def _member_names(members: list[zipfile.ZipInfo]) -> list[str]:
     return [name.replace("\\", "/") for name in names]
 
 
-def _zip(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Item]:
+def _zip(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Item]:
     size = stream.seek(0, io.SEEK_END)
     with zipfile.ZipFile(stream) as archive:
         members = archive.infolist()
@@ -85,7 +85,7 @@ def _zip(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Item]:
             elif member.flag_bits & _ENCRYPTED_FLAG:
                 yield Problem(full_name, "it is encrypted")
             else:
-                yield from read_file(partial(_member, archive, member), full_name, kind, intake)
+                yield from read_file(partial(_member, archive, member), full_name, kind, options)
 
 
 def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -154,10 +154,10 @@ def guarded(items: Callable[[], Iterator[Item]], file: str, kind: str | None) ->
         yield Problem(file, cause(error) if is_system else f"it is corrupt, or not a .{kind} file ({cause(error)})")
 
 
-def read_file(opener: Callable[[], IO[bytes]], file: str, kind: str | None, intake: Intake) -> Iterator[Item]:
+def read_file(opener: Callable[[], IO[bytes]], file: str, kind: str | None, options: ReadOptions) -> Iterator[Item]:
     def items() -> Iterator[Item]:
         with opener() as stream:
-            found = READERS[kind or sniff(stream)](stream, file, intake)
+            found = READERS[kind or sniff(stream)](stream, file, options)
             # Most likely an export that failed, which must not pass for its rows having been deleted.
             yield next(found, Problem(file, "it holds no documents"))
             yield from found

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import IO, Any
 
-from pipeline.options import Intake
+from pipeline.options import ReadOptions
 from pipeline.reading.columns import choose_columns, is_prose, names_text
 from pipeline.reading.decoding import opened_as_text
 from pipeline.reading.documents import Document, Problem, Remark
@@ -33,11 +33,11 @@ def _filled(cells: Sequence[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
-def _header_place(head: list[Row], intake: Intake) -> int | None:
+def _header_place(head: list[Row], options: ReadOptions) -> int | None:
     """The header is the first row that names the text column, else the first that is as wide as the table."""
     widths = [_filled(cells) for _, cells in head]
     usual = max(Counter(widths).items(), key=lambda pair: (pair[0] > 1, pair[1], pair[0]))[0]
-    naming = [at for at, (_, cells) in enumerate(head[:_HEADER_WITHIN]) if names_text(cells, intake)]
+    naming = [at for at, (_, cells) in enumerate(head[:_HEADER_WITHIN]) if names_text(cells, options)]
     if naming:
         return next((at for at in naming if widths[at] >= min(2, usual)), naming[0])
     return next(at for at, width in enumerate(widths) if width >= usual - (usual > 2) or at == len(widths) - 1)
@@ -52,13 +52,15 @@ def _column_names(header: Sequence[str]) -> list[str]:
     return names
 
 
-def grid_documents(file: str, rows: Iterator[Row], intake: Intake, delimiter: str = "") -> Iterator[Document | Problem]:
+def grid_documents(
+    file: str, rows: Iterator[Row], options: ReadOptions, delimiter: str = ""
+) -> Iterator[Document | Problem]:
     rows = (row for row in rows if any(map(str.strip, row[1])))
     if not (head := list(islice(rows, _HEAD_ROWS))):
         return
-    place = _header_place(head, intake) or 0
+    place = _header_place(head, options) or 0
     header = head[place][1]
-    if not names_text(header, intake) and any(map(is_prose, header)):
+    if not names_text(header, options) and any(map(is_prose, header)):
         # No header: the columns go by their numbers, and no row is lost as a title.
         header, place = [""] * max(len(cells) for _, cells in head), -1
     names = _column_names(header)
@@ -66,7 +68,7 @@ def grid_documents(file: str, rows: Iterator[Row], intake: Intake, delimiter: st
     used = [
         n for at, n in enumerate(names) if header[at].strip() or any(at < len(c) and c[at].strip() for _, c in body)
     ]
-    columns = choose_columns(used, [dict(zip(names, cells, strict=False)) for _, cells in body], intake)
+    columns = choose_columns(used, [dict(zip(names, cells, strict=False)) for _, cells in body], options)
     for number, cells in chain(body, rows):
         if any(map(str.strip, cells[len(names) :])):
             if names[-1] not in columns.text:
@@ -103,7 +105,7 @@ def _csv_rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[list[st
             yield taken[0].rstrip("\n").split(dialect["delimiter"])
 
 
-def _dialect(lines: list[str], intake: Intake, preferred: str) -> dict[str, Any]:
+def _dialect(lines: list[str], options: ReadOptions, preferred: str) -> dict[str, Any]:
     """The delimiter and quoting under which the first lines look most like a table."""
 
     def fitness(dialect: dict[str, Any]) -> tuple[bool, bool, float]:
@@ -114,7 +116,7 @@ def _dialect(lines: list[str], intake: Intake, preferred: str) -> dict[str, Any]
             if "unexpected end" not in str(error):
                 return False, False, -1
         header = next(
-            (cells for cells in rows[:_HEADER_WITHIN] if _filled(cells) > 1 and names_text(cells, intake)), None
+            (cells for cells in rows[:_HEADER_WITHIN] if _filled(cells) > 1 and names_text(cells, options)), None
         )
         widths = Counter(map(len, rows))
         width = len(header) if header else max(widths, key=widths.__getitem__, default=0)
@@ -129,18 +131,18 @@ def _dialect(lines: list[str], intake: Intake, preferred: str) -> dict[str, Any]
     scores = list(map(fitness, dialects))
     best = max(scores)
     # One column of text whose commas fall evenly is still one column.
-    is_one_column = not best[0] and any(names_text([line.strip()], intake) for line in lines[:1])
+    is_one_column = not best[0] and any(names_text([line.strip()], options) for line in lines[:1])
     return dialects[0 if is_one_column or not best[1] else scores.index(best)]
 
 
-def delimited(stream: IO[bytes], file: str, intake: Intake, preferred: str) -> Iterator[Document | Problem]:
+def delimited(stream: IO[bytes], file: str, options: ReadOptions, preferred: str) -> Iterator[Document | Problem]:
     csv.field_size_limit(max(csv.field_size_limit(), DOCUMENT_BYTES))
-    text = opened_as_text(stream, intake.encoding)
+    text = opened_as_text(stream, options.encoding)
     lines = list(islice(text, 4 * _HEAD_ROWS))
     if lines and (declared := _DECLARED_DELIMITER.fullmatch(lines[0])):
         preferred, lines = declared[1], lines[1:]
-    dialect = _dialect(lines, intake, preferred)
-    return grid_documents(file, enumerate(_csv_rows(chain(lines, text), dialect), 1), intake, dialect["delimiter"])
+    dialect = _dialect(lines, options, preferred)
+    return grid_documents(file, enumerate(_csv_rows(chain(lines, text), dialect), 1), options, dialect["delimiter"])
 
 
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
@@ -151,7 +153,7 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
     return enumerate((list(map(cell_text, cells)) for cells in sheet.iter_rows()), 1)
 
 
-def spreadsheet(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Document | Problem]:
+def spreadsheet(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Document | Problem]:
     import python_calamine as calamine
 
     try:
@@ -161,14 +163,12 @@ def spreadsheet(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Docume
     shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == calamine.SheetVisibleEnum.Visible]
     sheets = [sheet for name in shown if (sheet := book.get_sheet_by_name(name, load_merged_cells=False)).height]
     # Beside a sheet that names the text column, one that does not is a cover or a legend.
-    naming = [
-        own for own in sheets if any(names_text(cells, intake) for _, cells in islice(_sheet_rows(own), _HEAD_ROWS))
-    ]
+    naming = [s for s in sheets if any(names_text(cells, options) for _, cells in islice(_sheet_rows(s), _HEAD_ROWS))]
     if naming and (others := [repr(sheet.name) for sheet in sheets if sheet not in naming]):
         yield Remark(file, f"left out the sheets with no text column: {', '.join(others)}")
     for sheet in (sheets := naming or sheets):
         name = file if len(sheets) == 1 else f"{file}/{sheet.name}"
         try:
-            yield from grid_documents(name, _sheet_rows(sheet), intake)
+            yield from grid_documents(name, _sheet_rows(sheet), options)
         except Unreadable as error:
             yield Problem(name, str(error))

@@ -10,7 +10,7 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from pipeline.arrays import Hashes, locate
-from pipeline.options import Intake
+from pipeline.options import ReadOptions
 from pipeline.reading import records
 from pipeline.reading.columns import Columns
 from pipeline.reading.decoding import encoding_of, opened_as_text
@@ -54,7 +54,9 @@ class Part:
     def _open(self) -> IO[bytes]:
         return open(self.path, "rb") if self.content is None else io.BytesIO(self.content)
 
-    def _read_lines(self, lines: Lines, intake: Intake, known_lines: Mapping[str, Hashes] | None) -> Iterator[Item]:
+    def _read_lines(
+        self, lines: Lines, options: ReadOptions, known_lines: Mapping[str, Hashes] | None
+    ) -> Iterator[Item]:
         raw = io.BytesIO(self._bytes()).readlines()
         wanted = np.ones(len(raw), bool)
         if known_lines is not None:
@@ -63,39 +65,36 @@ class Part:
             wanted = ~locate(known_lines.get(self.file, hashes[:0]), hashes)[1]
             yield LineHashes(self.file, hashes)
         numbered = ((lines.first_row + at, raw[at].decode(lines.encoding)) for at in wanted.nonzero()[0].tolist())
-        yield from records.record_documents(self.file, records.line_records(numbered, self.file), intake, lines.columns)
+        yield from records.record_documents(
+            self.file, records.line_records(numbered, self.file), options, lines.columns
+        )
 
-    def read(self, intake: Intake, known_lines: Mapping[str, Hashes] | None) -> Iterator[Item]:
+    def read(self, options: ReadOptions, known_lines: Mapping[str, Hashes] | None) -> Iterator[Item]:
         """With `known_lines`, lines are hashed, and those among the known ones are passed over."""
         if self.lines:
-            return guarded(partial(self._read_lines, self.lines, intake, known_lines), self.file, self.kind)
-        return read_file(self._open, self.file, self.kind, intake)
+            return guarded(partial(self._read_lines, self.lines, options, known_lines), self.file, self.kind)
+        return read_file(self._open, self.file, self.kind, options)
 
 
-def tapered(size: int, remaining: int) -> int:
-    """The last jobs are smaller, so that no worker waits long for another at the end of a pass."""
-    return min(size, size // 8 + 1 + max(remaining, 0) // 4)
-
-
-def split(part: Part, size: int, intake: Intake) -> list[Part]:
+def split(part: Part, size: int, options: ReadOptions) -> list[Part]:
     """Runs of lines of about `size` bytes, if the file allows it. Any fault is left for the reader to name."""
     if part.kind not in ("jsonl", "ndjson") or part.size < 2 * size:
         return [part]
     try:
         with open(part.path, "rb") as file:
-            encoding = encoding_of(file, intake.encoding).removesuffix("-sig")
+            encoding = encoding_of(file, options.encoding).removesuffix("-sig")
             if not "a\n".encode(encoding).endswith(b"a\n") or records.starts_array(file):
                 return [part]
             text = opened_as_text(file, encoding)
             head = records.head_of(records.line_records(records.lines_of(text), part.file))
-            if not (columns := records.columns_of(head, intake)):
+            if not (columns := records.columns_of(head, options)):
                 return [part]
             file.seek(0)
             if b"\n" not in file.readline(2 * DOCUMENT_BYTES):  # lines that end in a bare carriage return
                 return [part]
             file.seek(0)
             parts, row = [], 1
-            while block := file.read(tapered(size, part.size - file.tell())):
+            while block := file.read(size):
                 length = len(block) + len(file.readline(2 * DOCUMENT_BYTES))
                 if length >= 2 * DOCUMENT_BYTES:
                     return [part]

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 from typing import IO, Any
 
+from pipeline.analysis.chars import encodable
 from pipeline.errors import require
-from pipeline.options import Intake
+from pipeline.options import ReadOptions
 from pipeline.reading.columns import Columns, choose_columns, folded, names_text
 from pipeline.reading.decoding import opened_as_text
 from pipeline.reading.documents import Document, Problem, Remark
 from pipeline.reading.grids import cell_text
 from pipeline.reading.limits import DOCUMENT_BYTES, JSON_DEPTH, Unreadable, check_expansion, too_large
-from pipeline.text.chars import encodable
 
 _HEAD_RECORDS = 100
 _TOO_DEEP = f"it nests JSON deeper than the limit of {JSON_DEPTH} levels"
@@ -56,9 +56,9 @@ def line_records(lines: Iterable[tuple[int, str]], file: str) -> Iterator[Record
             yield row, Problem(file, f"line {row} is not JSON ({getattr(error, 'msg', error)})")
 
 
-def columns_of(head: list[Record], intake: Intake) -> Columns | None:
+def columns_of(head: list[Record], options: ReadOptions) -> Columns | None:
     sample = [cells for _, cells in head if isinstance(cells, dict)]
-    return choose_columns(list(dict.fromkeys(chain(*sample))), sample, intake) if sample else None
+    return choose_columns(list(dict.fromkeys(chain(*sample))), sample, options) if sample else None
 
 
 def head_of(records: Iterator[Record]) -> list[Record]:
@@ -66,20 +66,20 @@ def head_of(records: Iterator[Record]) -> list[Record]:
 
 
 def record_documents(
-    file: str, records: Iterator[Record], intake: Intake, columns: Columns | None = None
+    file: str, records: Iterator[Record], options: ReadOptions, columns: Columns | None = None
 ) -> Iterator[Document | Problem]:
     head = [] if columns else head_of(records)
-    if not (columns := columns or columns_of(head, intake)):
+    if not (columns := columns or columns_of(head, options)):
         yield from (cells for _, cells in head[:1] if isinstance(cells, Problem))
         return
-    own = {folded(name): name for name in (*columns.text, columns.id) if name}
+    wanted = {folded(name): name for name in (*columns.text, columns.id) if name}
     textless = []
     for row, cells in chain(head, records):
         if isinstance(cells, Problem):
             yield cells
             continue
         if columns.text[-1] not in cells:
-            cells = {own.get(folded(name), name): cell for name, cell in cells.items()}
+            cells = {wanted.get(folded(name), name): cell for name, cell in cells.items()}
             if cells.keys().isdisjoint(columns.text):
                 textless.append(row)
         _, text, _, own_id, others = columns.document(file, row, cells)
@@ -107,10 +107,10 @@ def starts_array(stream: IO[bytes]) -> bool:
     return head.startswith(b"[{")
 
 
-def json_lines(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Document | Problem]:
+def json_lines(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Document | Problem]:
     if starts_array(stream):
-        return json_array(stream, file, intake)
-    return record_documents(file, line_records(lines_of(opened_as_text(stream, intake.encoding)), file), intake)
+        return json_array(stream, file, options)
+    return record_documents(file, line_records(lines_of(opened_as_text(stream, options.encoding)), file), options)
 
 
 def _json_values(text: str) -> Iterator[Any]:
@@ -126,21 +126,21 @@ def _json_values(text: str) -> Iterator[Any]:
         yield value
 
 
-def json_array(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Document | Problem]:
-    values = list(_json_values(opened_as_text(stream, intake.encoding).read()))
+def json_array(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Document | Problem]:
+    values = list(_json_values(opened_as_text(stream, options.encoding).read()))
     if len(values) == 1 and isinstance(values[0], list):
         values = values[0]
     elif len(values) == 1 and isinstance(values[0], dict):
         # An API's answer, such as {"total": 2, "items": [...]}, unless it is itself a document.
         tables = [v for v in values[0].values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if len(tables) == 1 and not names_text(list(values[0]), intake):
+        if len(tables) == 1 and not names_text(list(values[0]), options):
             values = tables[0]
-    return record_documents(file, enumerate(map(flattened, values), 1), intake)
+    return record_documents(file, enumerate(map(flattened, values), 1), options)
 
 
-def parquet(stream: IO[bytes], file: str, intake: Intake) -> Iterator[Document | Problem]:
+def parquet(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Document | Problem]:
     table = require("pyarrow.parquet", "parquet").ParquetFile(stream)
     groups = [table.metadata.row_group(at) for at in range(table.num_row_groups)]
     check_expansion(sum(group.total_byte_size for group in groups), stream.seek(0, 2))
     values = chain.from_iterable(batch.to_pylist() for batch in table.iter_batches(1024, use_threads=False))
-    return record_documents(file, enumerate(map(flattened, values), 1), intake)
+    return record_documents(file, enumerate(map(flattened, values), 1), options)

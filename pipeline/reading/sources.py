@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from pipeline.analysis.chars import encodable
 from pipeline.errors import UsageError, cause
-from pipeline.options import Intake
+from pipeline.options import ReadOptions
 from pipeline.reading.documents import Document, Problem, Skipped
 from pipeline.reading.formats import is_passed_over, kind_of, sniff
 from pipeline.reading.parts import Part
-from pipeline.text.chars import encodable
 
 STDIN = "-"
 SQLITE_MAGIC = b"SQLite format 3\0"
@@ -33,7 +33,7 @@ class Source:
 
     label: str
     key: str | None  # what makes it the same source in a later run; None for a stream
-    intake: Intake = field(default_factory=Intake)
+    read_options: ReadOptions = field(default_factory=ReadOptions)
     is_folder: bool = False
     parts: list[Part] = field(default_factory=list)
     documents: Iterable[Document] = ()
@@ -78,7 +78,7 @@ def _walk(source: Source, folder: str, prefix: str, seen: set[tuple[int, int]], 
                     linked.append((entry.path, f"{file}/"))
                 else:
                     _walk(source, entry.path, f"{file}/", seen, linked)
-            elif (kind := kind_of(file) or source.intake.input_format) and stat.S_ISREG(entry.stat().st_mode):
+            elif (kind := kind_of(file) or source.read_options.input_format) and stat.S_ISREG(entry.stat().st_mode):
                 source.parts.append(_part(entry.path, file, kind, entry.stat()))
             else:
                 source.notes.append(Skipped(file))
@@ -103,24 +103,24 @@ def _saved(source: Source, stream: Any, file: str, folder: str) -> Part:
         shutil.copyfileobj(stream, copy)
         size = copy.tell()
         copy.seek(0)
-        return Part(copy.name, file, source.intake.input_format or kind_of(file) or sniff(copy), size)
+        return Part(copy.name, file, source.read_options.input_format or kind_of(file) or sniff(copy), size)
 
 
-def path_source(path: str, intake: Intake, scratch: Callable[[], str]) -> Source:
+def path_source(path: str, options: ReadOptions, scratch: Callable[[], str]) -> Source:
     if path == STDIN:
-        source = Source("stdin", None, intake)
+        source = Source("stdin", None, options)
         source.parts.append(_saved(source, sys.stdin.buffer, "stdin", scratch()))
         return source
     real = os.path.realpath(path)
     label = printable(path.rstrip("/" + os.sep) or path)
-    source, file = Source(label, printable(real), intake), printable(os.path.basename(path))
+    source, file = Source(label, printable(real), options), printable(os.path.basename(path))
     try:
         status = os.stat(path)
         if stat.S_ISDIR(status.st_mode):
             source.is_folder = True
             _list_folder(source, real)
         elif stat.S_ISREG(status.st_mode):
-            kind = "gz" if file.lower().endswith(".gz") else intake.input_format or kind_of(file)
+            kind = "gz" if file.lower().endswith(".gz") else options.input_format or kind_of(file)
             source.parts.append(_part(real, file, kind, status))
         else:
             source.key = None

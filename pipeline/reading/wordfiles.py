@@ -8,10 +8,10 @@ import sys
 from collections.abc import Iterable
 from contextlib import nullcontext
 
+from pipeline.analysis.chars import encodable
 from pipeline.errors import PipelineError, cause
 from pipeline.reading.decoding import undecodable, whole_text
 from pipeline.reading.limits import Unreadable
-from pipeline.text.chars import encodable
 
 WordList = str | os.PathLike[str] | Iterable[str]
 SynonymList = str | os.PathLike[str] | Iterable[str | Iterable[str]]
@@ -49,7 +49,7 @@ def synonym_sets(given: SynonymList) -> tuple[tuple[str, ...], ...]:
     merged: dict[int, list[str]] = {}
     home: dict[str, int] = {}
     for number, entries in enumerate(filter(None, sets)):
-        first, *others = sorted({home[own] for own in map(str.casefold, entries) if own in home} | {number})
+        first, *others = sorted({home[key] for key in map(str.casefold, entries) if key in home} | {number})
         arriving = [*(entry for other in others for entry in merged.pop(other, ())), *entries]
         merged.setdefault(first, []).extend(arriving)
         home |= dict.fromkeys(map(str.casefold, arriving), first)

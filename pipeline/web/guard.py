@@ -8,7 +8,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pipeline.writing.pages import POLICY
+from pipeline.output.pages import POLICY
 
 LARGEST_BODY = 2 << 20
 _HEADERS = {

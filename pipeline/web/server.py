@@ -2,7 +2,7 @@
 
 import contextlib
 import socket
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import parse_qs
 
 import uvicorn
@@ -13,11 +13,13 @@ from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.exceptions import HTTPException
 
 from pipeline.errors import PipelineError, UsageError, cause
+from pipeline.output.pages import page
 from pipeline.rows import SearchRow
-from pipeline.session import Session
 from pipeline.web.guard import Guard, is_loopback
 from pipeline.web.site import LONGEST_TEXT, DocumentView, Overview, Site
-from pipeline.writing.pages import page
+
+if TYPE_CHECKING:
+    from pipeline.corpus import Corpus
 
 _MOST_HITS = 200
 Words = Annotated[str, Query(max_length=2000)]
@@ -26,7 +28,7 @@ Top = Annotated[int, Query(ge=1, le=_MOST_HITS)]
 
 def _failure(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        status, message = 422, "; ".join(f"{own['loc'][-1]}: {own['msg']}" for own in error.errors())
+        status, message = 422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
     elif isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
     else:
@@ -105,7 +107,7 @@ def create_app(site: Site, host: str) -> Guard:
     return Guard(api, host)
 
 
-def serve(session: Session, host: str, port: int) -> None:
+def serve(corpus: "Corpus", host: str, port: int) -> None:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
@@ -114,10 +116,10 @@ def serve(session: Session, host: str, port: int) -> None:
     with listener:
         # asyncio leaves this out for a socket that it did not make, which delays each answer by 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        app = create_app(Site(session), host)
+        app = create_app(Site(corpus), host)
         if not is_loopback(host):
-            session.reporter.warn(f"anyone who can reach {host} can read the corpus")
+            corpus.reporter.warn(f"anyone who can reach {host} can read the corpus")
         address = f"[{host}]" if family == socket.AF_INET6 else host
-        session.reporter.announce(f"serving on http://{address}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
+        corpus.reporter.announce(f"serving on http://{address}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off", ws="none")).run([listener])

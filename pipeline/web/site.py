@@ -2,19 +2,18 @@
 
 import dataclasses
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict
 
-from pipeline.jobs import finding, keywords
-from pipeline.options import DEFAULT_THRESHOLD, Intake
-from pipeline.ranking.marking import marks_in, merged_spans
-from pipeline.reading.sources import text_source
+from pipeline.analysis.chars import encodable
 from pipeline.reporting import Reporter
-from pipeline.results import Results
-from pipeline.rows import ExplainRow, GroupRow, KeywordsRow, Neighbour, SearchRow, Span
-from pipeline.session import Session
-from pipeline.shelf import Stored
-from pipeline.text.chars import encodable
+from pipeline.rows import ExplainRow, GroupRow, KeywordsRow, Neighbour, SearchRow, SimilarRow, Span
+from pipeline.search.marking import marks_in, merged_spans
+from pipeline.storage import StoredDocument
+
+if TYPE_CHECKING:
+    from pipeline.corpus import Corpus
 
 LONGEST_TEXT = 200_000  # characters that a page shows and analyses
 # Grouping compares every pair, so the overview takes only this much of a large corpus.
@@ -50,69 +49,50 @@ class _Silent(Reporter):
 class Site:
     """Everything slow happens when it is made, so that requests only read."""
 
-    def __init__(self, session: Session) -> None:
-        self._session, self._shelf = session, session.shelf
-        self._shelf.background(None)
-        finding.searcher(session, None).load()
-        finding.vectors(session)
-        self.overview = self._overview()
-        self.document(self.overview["last"][0]["id"])  # loads the dictionaries
-
-    def _overview(self) -> Overview:
-        texts: dict[str, str] = {}
-        docs, size = range(len(self._shelf))[::-1][:_OVERVIEW_DOCUMENTS], 0
-        for start in range(0, len(docs), 100):
-            own = docs[start : start + 100]
-            for name, stored in zip(self._shelf.names_of(own), self._shelf.documents(own), strict=True):
-                if size < _OVERVIEW_CHARS:
-                    texts[name] = stored.text[:LONGEST_TEXT]
-                    size += len(texts[name])
-        sample = Session(
-            dataclasses.asdict(self._session.analysis), Intake(), self._session.local.workers, None, _Silent()
-        )
-        sample.inputs.append(text_source(dict(reversed(texts.items())), None))
-        try:
-            rows: Results[KeywordsRow] = Results("keywords", keywords.keywords(sample, keywords.Asked(5)))
-            return {
-                "documents": len(self._shelf),
-                "covered": len(texts),
-                "terms": keywords.by_group(
-                    sample, keywords.Asked(60 // len(sample.collection.languages)), sample.collection.langs
-                ),
-                "groups": finding.groups(sample, DEFAULT_THRESHOLD, 5, None)[:20],
-                "last": rows[::-1][:12],
-            }
-        finally:
-            sample.close()
+    def __init__(self, corpus: "Corpus") -> None:
+        self._corpus, self.overview = corpus, _overview(corpus)
+        self.document(self.overview["last"][0]["id"])  # loads the dictionaries and the counts
 
     def search(self, query: str, top: int) -> SearchRow:
-        return finding.search_one(self._session, query, top, None)
+        return self._corpus.search(query, top)[0]
 
     def term(self, term: str, top: int) -> SearchRow:
         """The documents that hold a term, each with the term in context."""
         return self.search('"{}"'.format(term.replace('"', " ")), top)
 
     def document(self, name: str) -> DocumentView:
-        doc = self._shelf.find(name)
-        return self._view(name, self._shelf.documents([doc])[0], doc)
+        document = self._corpus.document(name)
+        return self._view(document["text"], document["columns"], self._corpus.similar(name, 6)[0])
 
     def text(self, text: str) -> DocumentView:
-        text = encodable(text)
-        return self._view(keywords.NEW_TEXT_ID, Stored(text, self._session.language_of(text), {}), -1)
+        return self._view(text := encodable(text), {}, self._corpus.similar(text=text, top=6)[0])
 
-    def _view(self, name: str, whole: Stored, doc: int) -> DocumentView:
-        shown = whole._replace(text=whole.text[:LONGEST_TEXT])
-        rows: Results[ExplainRow] = Results(
-            "explain", keywords.explain(self._session, keywords.Asked(10, text=shown.text), [])
-        )
-        [marks] = marks_in([shown], self._session.analysis, phrases=[row["term"] for row in rows])
+    def _view(self, text: str, columns: Mapping[str, str], similar: SimilarRow) -> DocumentView:
+        shown = StoredDocument(text[:LONGEST_TEXT], similar["lang"], columns)
+        rows = self._corpus.explain(text=shown.text)
+        [marks] = marks_in([shown], self._corpus.analysis, phrases=[row["term"] for row in rows])
         return {
-            "id": name,
+            "id": similar["id"],
             "lang": shown.lang,
             "text": shown.text,
-            "is_cut": len(whole.text) > LONGEST_TEXT,
-            "columns": shown.columns,
+            "is_cut": len(text) > LONGEST_TEXT,
+            "columns": columns,
             "highlights": merged_spans(marks),
-            "keywords": [row | {"id": name} for row in rows],
-            "similar": finding.neighbours(self._session, finding.Nearness(6), shown, doc),
+            "keywords": [row | {"id": similar["id"]} for row in rows],
+            "similar": similar["similar"],
         }
+
+
+def _overview(corpus: "Corpus") -> Overview:
+    texts, size = dict[str, str](), 0
+    for name in corpus.ids[::-1][:_OVERVIEW_DOCUMENTS]:
+        if size < _OVERVIEW_CHARS:
+            texts[name] = corpus.document(name)["text"][:LONGEST_TEXT]
+            size += len(texts[name])
+    with corpus.from_texts(
+        dict(reversed(texts.items())), reporter=_Silent(), **dataclasses.asdict(corpus.analysis)
+    ) as sample:
+        rows = sample.keywords(5)
+        langs = [row["lang"] for row in rows]
+        terms, groups = list(sample.keywords(60 // len(set(langs)), by=langs)), sample.groups()[:20]
+    return {"documents": len(corpus), "covered": len(texts), "terms": terms, "groups": groups, "last": rows[::-1][:12]}

@@ -1,0 +1,1 @@
+"""The document-term matrix, and the files and databases that it is exported to."""

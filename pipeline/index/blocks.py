@@ -1,0 +1,88 @@
+"""The bytes in an index. docs/index-format.md describes them."""
+
+import struct
+import threading
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+
+import numpy as np
+import orjson
+import zstandard
+
+from pipeline.arrays import Hashes, Ints, bounds_of, narrowed
+from pipeline.counting.counts import Counts
+
+# A term's bucket is the top byte of its hash, so a query reads one block in 256 for each term.
+BUCKETS = 256
+_BUCKET_SHIFT = np.uint64(56)
+_HEADER = struct.Struct("<IIBBB")  # terms, pairs, and the bytes in a df, a document and a count
+
+
+class _Codecs(threading.local):
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(1, write_checksum=True).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_CODECS = _Codecs()
+
+
+def pack_document(blob: bytes, columns: Mapping[str, str]) -> tuple[bytes, bytes | None]:
+    return _CODECS.compress(blob), _CODECS.compress(orjson.dumps(columns)) if columns else None
+
+
+def unpack_text(packed: bytes) -> bytes:
+    return _CODECS.decompress(packed)
+
+
+def text_size(packed: bytes) -> int:
+    """A text's size in bytes, from the first 18 bytes of its packed form."""
+    return zstandard.frame_content_size(packed)
+
+
+def unpack_columns(packed: bytes | None) -> dict[str, str]:
+    return orjson.loads(_CODECS.decompress(packed)) if packed else {}
+
+
+def _edges(terms: Hashes) -> Iterator[tuple[int, int, int]]:
+    """Each bucket that has any of the terms, with their range."""
+    edges = (terms >> _BUCKET_SHIFT).searchsorted(np.arange(BUCKETS + 1, dtype=np.uint64)).tolist()
+    return ((bucket, low, high) for bucket, (low, high) in enumerate(pairwise(edges)) if low < high)
+
+
+def buckets_of(terms: Hashes | None) -> list[tuple[int, Hashes | None]]:
+    """The buckets to read, each with the terms wanted from it. None stands for all."""
+    if terms is None:
+        return [(bucket, None) for bucket in range(BUCKETS)]
+    return [(bucket, terms[low:high]) for bucket, low, high in _edges(terms)]
+
+
+def _narrow(values: Ints) -> Ints:
+    return (values := narrowed(values)).astype(values.dtype.newbyteorder("<"), copy=False)
+
+
+def pack_counts(counts: Counts) -> Iterator[tuple[int, bytes]]:
+    """Each bucket that has terms, with its block."""
+    df = counts.df
+    for bucket, low, high in _edges(counts.terms):
+        pairs = slice(counts.bounds[low], counts.bounds[high])
+        doc = _narrow(counts.doc[pairs])
+        doc[1:] -= doc[:-1].copy()  # wraps around where a new term starts
+        columns = (counts.terms[low:high].astype("<u8"), _narrow(df[low:high]), doc, _narrow(counts.values[pairs]))
+        header = _HEADER.pack(high - low, len(doc), *(column.itemsize for column in columns[1:]))
+        # All first bytes, then all second bytes: the high ones are mostly equal, and compress.
+        planes = (column.view(np.uint8).reshape(-1, column.itemsize).T.tobytes() for column in columns)
+        yield bucket, header + _CODECS.compress(b"".join(planes))
+
+
+def unpack_counts(block: bytes) -> Counts:
+    terms, pairs, *widths = _HEADER.unpack_from(block)
+    data, at, columns = np.frombuffer(_CODECS.decompress(block[_HEADER.size :]), np.uint8), 0, []
+    for size, width in zip((terms, terms, pairs, pairs), (8, *widths), strict=True):
+        column = np.empty((size, width), np.uint8)
+        for plane in range(width):
+            column[:, plane] = data[at : at + size]
+            at += size
+        columns.append(column.view(f"<u{width}")[:, 0])
+    hashes, df, steps, count = columns
+    return Counts(hashes, bounds_of(df), steps.cumsum(dtype=steps.dtype), count.astype(np.int32))

@@ -1,0 +1,96 @@
+"""Which documents an update adds, changes and removes. No text is touched here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from pipeline.reading.documents import printed_names, unknown_id
+from pipeline.reading.formats import path_order
+from pipeline.rows import IndexSummary
+
+# A row of the `documents` table: slot, source, file, own id, digest and printed name.
+Record = tuple[int, int, str, str, int, str]
+
+
+def under(file: str, paths: Collection[str]) -> str | None:
+    """The one of `paths` that is this file, or a folder or archive that holds it. "" holds everything."""
+    while file not in paths:
+        if not file:
+            return None
+        file = file.rpartition("/")[0]
+    return file
+
+
+@dataclass
+class Changes:
+    """The index's documents by source, from their stored state to their new one."""
+
+    by_source: dict[int, list[Record]]
+    next_slot: int
+    summary: IndexSummary = field(default_factory=lambda: IndexSummary(added=0, changed=0, removed=0, unchanged=0))
+    freed: list[int] = field(default_factory=list)  # slots whose documents are gone
+
+    def identities(self, names: Sequence[str]) -> set[tuple[int, str, str]]:
+        """The source, file and own id of each printed name, which an update may change."""
+        known = {record[5]: record[1:4] for records in self.by_source.values() for record in records}
+        for name in names:
+            if name not in known:
+                raise unknown_id(name, sorted(known))
+        return {known[name] for name in names}
+
+    def remove(self, doomed: set[tuple[int, str, str]]) -> None:
+        for records in self.by_source.values():
+            gone = [record for record in records if record[1:4] in doomed]
+            records[:] = [record for record in records if record[1:4] not in doomed]
+            self.freed += [record[0] for record in gone]
+            self.summary["removed"] += len(gone)
+            self.summary["changed"] -= sum(not record[5] for record in gone)  # a changed record has no name yet
+
+    def replace(
+        self, source: int, files: list[str], own_ids: list[str], digests: list[int], untouched: Collection[str]
+    ) -> dict[int, int]:
+        """Bring a source up to date, apart from the `untouched` paths, where nothing is removed.
+
+        Returns a new slot for each position whose text must be stored.
+        """
+        stored = self.by_source.get(source, [])
+        before: list[Record | None] = list(stored)
+        old: dict[tuple[str, str], Record] = {}
+        if [record[3] for record in stored] != own_ids or [record[2] for record in stored] != files:
+            old = {record[2:4]: record for record in stored}
+            before = [old.pop(key, None) for key in zip(files, own_ids, strict=True)]
+        kept, gone = list[Record](), list[Record]()
+        for record in old.values():
+            (gone if under(record[2], untouched) is None else kept).append(record)
+        differing = [at for at, record in enumerate(before) if record is None or record[4] != digests[at]]
+        changed = [previous for at in differing if (previous := before[at])]
+        # A text that only moved, as rows do when one is inserted above them, keeps its slot and counts.
+        spare = defaultdict(list)
+        for record in gone + changed:
+            spare[record[4]].append(record[0])
+        fresh = {}
+        for at in differing:
+            if spare.get(digests[at]):
+                slot = spare[digests[at]].pop()
+            else:
+                fresh[at] = slot = self.next_slot
+                self.next_slot += 1
+            before[at] = (slot, source, files[at], own_ids[at], digests[at], "")
+        records = [record for record in before if record]
+        self.by_source[source] = sorted(records + kept, key=lambda record: path_order(record[2])) if kept else records
+        self.freed += [slot for slots in spare.values() for slot in slots]
+        self.summary["added"] += len(differing) - len(changed)
+        self.summary["changed"] += len(changed)
+        self.summary["removed"] += len(gone)
+        return fresh
+
+    def finish(self, labels: dict[int, str]) -> tuple[list[int], list[Record]]:
+        """All slots in input order, and the records to write, under their final names."""
+        records = [record for source in sorted(self.by_source) for record in self.by_source[source]]
+        self.summary["unchanged"] = len(records) - self.summary["added"] - self.summary["changed"]
+        names = [record[3] for record in records]
+        if len(set(names)) < len(names):
+            names = printed_names([labels[record[1]] for record in records], [record[2] for record in records], names)
+        return [record[0] for record in records], [
+            (*r[:5], name) for r, name in zip(records, names, strict=True) if r[5] != name
+        ]

@@ -1,0 +1,123 @@
+"""Segments: the counts of some documents, written once. A removed document is masked, then merged away."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.analysis.batches import identify
+from pipeline.arrays import Hashes, Ints, bounds_of, look_up
+from pipeline.counting.counts import NO_COUNTS, Counts, merge_counts
+from pipeline.counting.layers import PROFILE, Layer, LayerCounter, TermCounts, merge_term_counts
+from pipeline.index.blocks import buckets_of, pack_counts, unpack_counts, unpack_text
+from pipeline.index.database import SLOT, Database
+from pipeline.options import Analysis
+from pipeline.reading.catalog import LARGEST_BATCH
+
+FULL_SEGMENT = 6 << 20  # bytes of text
+_MOST_SMALL_SEGMENTS = 10
+
+
+class Segment(NamedTuple):
+    id: int
+    size: int
+    slots: Ints
+    profiles: Ints
+
+
+class Packed(NamedTuple):
+    profiles: Ints
+    blocks: list[tuple[int, int, bytes]]  # layer, bucket, block
+
+
+def segments_in(database: Database) -> list[Segment]:
+    return [
+        Segment(number, size, np.frombuffer(slots, SLOT), np.frombuffer(profiles, PROFILE))
+        for number, size, slots, profiles in database.rows("SELECT id, size, slots, profiles FROM segments ORDER BY id")
+    ]
+
+
+class SegmentReader:
+    """The counts of the documents in `slots`, numbered by their places there."""
+
+    def __init__(self, database: Database, segments: Sequence[Segment], slots: Ints) -> None:
+        self._database = database
+        order = slots.argsort().astype(np.int32)
+        ordered = slots[order]
+        self._docs = {segment.id: look_up(ordered, order, segment.slots, default=-1) for segment in segments}
+        self.profiles = np.zeros(len(slots), PROFILE)
+        for segment in segments:
+            doc = self._docs[segment.id]
+            self.profiles[doc[doc >= 0]] = segment.profiles[doc >= 0]
+
+    def bucket(self, layer: Layer, bucket: int, terms: Hashes | None) -> Counts:
+        query = "SELECT segment, block FROM postings WHERE layer = ? AND bucket = ? AND segment IN "
+        rows = self._database.rows(f"{query}({', '.join(map(str, self._docs))})", int(layer), bucket)
+        with self._database.plain_errors():
+            return merge_counts(
+                [unpack_counts(block).only(terms).renumbered(self._docs[number]) for number, block in rows]
+            )
+
+    def counts(self, layer: Layer, terms: Hashes | None) -> Counts:
+        parts = [NO_COUNTS, *(self.bucket(layer, bucket, wanted) for bucket, wanted in buckets_of(terms))]
+        hashes, df, doc, count = (
+            np.concatenate([getattr(p, name) for p in parts]) for name in ("terms", "df", "doc", "values")
+        )
+        return Counts(hashes, bounds_of(df), doc, count)
+
+
+def _packed(counts: TermCounts) -> Packed:
+    return Packed(
+        counts.profiles, [(int(layer), *block) for layer in Layer for block in pack_counts(counts.layers[layer])]
+    )
+
+
+def analyse_segment(packed_texts: list[bytes], analysis: Analysis) -> tuple[Packed, dict[int, str]]:
+    """A segment of stored texts, and those of them whose language is not supported."""
+    blobs = list(map(unpack_text, packed_texts))
+    languages, count = identify(blobs, analysis), LayerCounter(tuple(Layer)).of_texts
+    runs = runs_of(list(map(len, blobs)), LARGEST_BATCH)
+    batches = [count(list(map(bytes.decode, blobs[run])), languages.of_doc[run], analysis) for run in runs]
+    return _packed(merge_term_counts(batches)), languages.unsupported
+
+
+def runs_of(sizes: Sequence[int] | Ints, limit: int) -> list[slice]:
+    """Consecutive items, in runs of about equal total size that is near `limit` or below."""
+    ends = (np.asarray(sizes, np.int64) + 16).cumsum()
+    if not len(ends):
+        return []
+    runs = -(-ends[-1] // limit)
+    cuts = sorted({0, len(ends), *ends.searchsorted(np.arange(1, runs) * ends[-1] // runs).tolist()})
+    return list(map(slice, cuts, cuts[1:]))
+
+
+def write_segment(database: Database, slots: Ints, size: int, packed: Packed) -> None:
+    values = (size, slots.astype(SLOT).tobytes(), packed.profiles.tobytes())
+    [(number,)] = database.rows("SELECT coalesce(max(id), 0) + 1 FROM segments")
+    database.rows("INSERT INTO segments VALUES (?, ?, ?, ?)", number, *values)
+    database.for_each("INSERT INTO postings VALUES (?, ?, ?, ?)", ((number, *block) for block in packed.blocks))
+
+
+def drop_segments(database: Database, segments: Sequence[Segment]) -> None:
+    numbers = ", ".join(str(segment.id) for segment in segments)
+    # Through the row ids, SQLite scans its small index and not the blocks.
+    database.rows(f"DELETE FROM postings WHERE rowid IN (SELECT rowid FROM postings WHERE segment IN ({numbers}))")
+    database.rows(f"DELETE FROM segments WHERE id IN ({numbers})")
+
+
+def compact(database: Database) -> None:
+    """Rewrite segments that are mostly removed, and merge small ones when there are many. No text is read."""
+    is_live = np.zeros(database.settings["next_slot"], bool)
+    is_live[database.order] = True
+    found = [(segment, segment.slots[is_live[segment.slots]]) for segment in segments_in(database)]
+    sparse = [pair for pair in found if 2 * len(pair[1]) <= len(pair[0].slots)]
+    small = [pair for pair in found if 2 * len(pair[1]) > len(pair[0].slots) and pair[0].size < FULL_SEGMENT // 3]
+    chosen = sparse + (small if len(small) > _MOST_SMALL_SEGMENTS else [])
+    sizes = [segment.size * len(live) // len(segment.slots) for segment, live in chosen]
+    for run in runs_of(sizes, FULL_SEGMENT):
+        segments, slots = ([segment for segment, _ in chosen[run]], np.concatenate([live for _, live in chosen[run]]))
+        if len(slots):
+            reader = SegmentReader(database, segments, slots)
+            counts = TermCounts({layer: reader.counts(layer, None) for layer in Layer}, reader.profiles)
+            write_segment(database, slots, sum(sizes[run]), _packed(counts))
+        drop_segments(database, segments)

@@ -1,1 +1,0 @@
-"""Each command as a sequence of passes over a session."""

@@ -1,0 +1,1 @@
+"""Keywords: the two passes, each term's features and score, overlaps, spelling and explanations."""

@@ -1,0 +1,106 @@
+"""The exact top k of each row of a sparse product, with ties going to the earlier document."""
+
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import pairwise
+from operator import call
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from pipeline.arrays import Floats, Ints, best_per_row, bounds_of, concatenated, sizes_of, where
+from pipeline.counting.counts import Postings
+
+CELLS_AT_ONCE = 4_000_000
+_CELLS_IN_CACHE = 400_000
+# A sparse product spends as long on a pair as a dense one on this many documents.
+_CELLS_PER_PAIR = 50
+
+
+class Matches(NamedTuple):
+    row: Ints
+    doc: Ints
+    score: Floats
+
+    def where(self, kept: Ints) -> "Matches":
+        return Matches(self.row[kept], self.doc[kept], self.score[kept])
+
+    def best(self, top: int) -> "Matches":
+        """By row, then by rank."""
+        return self.where(best_per_row(self.row, self.score, self.doc, top))
+
+    def scored_ids(self, names_of: Callable[[list[int]], list[str]], rows: int) -> list[list[Any]]:
+        """For each row, its documents' ids and scores."""
+        pairs = zip(names_of(self.doc.tolist()), self.score.tolist(), strict=True)
+        items = [{"id": name, "score": score} for name, score in pairs]
+        return [items[low:high] for low, high in pairwise(bounds_of(np.bincount(self.row, minlength=rows)).tolist())]
+
+
+def joined(parts: Sequence[Matches]) -> Matches:
+    return concatenated([Matches(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32)), *parts])
+
+
+def stacked(layers: Sequence[Postings], documents: int) -> csr_matrix:
+    """The layers' rows, one layer after another, as a matrix of terms by documents."""
+    weight, doc = (np.concatenate([getattr(layer, name) for layer in layers]) for name in ("values", "doc"))
+    bounds = bounds_of(np.concatenate([layer.df for layer in layers]))
+    return csr_matrix((weight, doc, bounds), shape=(len(bounds) - 1, documents))
+
+
+def top_products(left: csr_matrix, right: csr_matrix, top: int, threads: int = 1, least: float = 0) -> Matches:
+    """For each row of `left`, the columns of `right` that score highest, above `least`, which is not negative."""
+    left.sort_indices()
+    met = right.indptr.take(left.indices + 1) - right.indptr.take(left.indices)
+    pairs, columns = sizes_of(bounds_of(met).take(left.indptr)), right.shape[1]
+    is_light = pairs * _CELLS_PER_PAIR < columns
+    jobs = [
+        partial(method, left, right, rows[place : place + step], top, least)
+        for method, rows, step in (
+            (_top_of_light_rows, where(is_light), max(1, _CELLS_PER_PAIR * CELLS_AT_ONCE // columns)),
+            (_top_of_heavy_rows, where(~is_light), max(1, CELLS_AT_ONCE // columns)),
+        )
+        for place in range(0, len(rows), step)
+    ]
+    if len(jobs) == 1:
+        return jobs[0]()
+    with ThreadPoolExecutor(threads) as pool:
+        found = joined(list(pool.map(call, jobs)))
+    return found.where(found.row.argsort(kind="stable"))
+
+
+def _top_of_light_rows(left: csr_matrix, right: csr_matrix, rows: Ints, top: int, least: float) -> Matches:
+    product = left[rows] @ right
+    found = Matches(rows.repeat(sizes_of(product.indptr)), product.indices, product.data)
+    return found.where(where(found.score > least)).best(top)
+
+
+def _top_of_heavy_rows(left: csr_matrix, right: csr_matrix, rows: Ints, top: int, least: float) -> Matches:
+    """A few rows at a time are scored in a dense array: `toarray` adds up the entries of one cell."""
+    left, columns, parts = left[rows], right.shape[1], []
+    width = min(columns, max(math.isqrt(columns * top), 2 * top))
+    depth, step = -(-columns // width), max(1, _CELLS_IN_CACHE // columns)
+    for first in range(0, len(rows), step):
+        bounds = left.indptr[first : first + step + 1]
+        entries = slice(bounds[0], bounds[-1])
+        met = right[left.indices[entries]]
+        met.data *= left.data[entries].repeat(sizes_of(met.indptr))
+        cells = csr_matrix(
+            (met.data, met.indices, met.indptr.take(bounds - bounds[0])), (len(bounds) - 1, depth * width)
+        )
+        found = _near_the_top(cells.toarray().reshape(-1, depth, width), top, least)
+        parts.append(found._replace(row=rows.take(first + found.row)))
+    return joined(parts).best(top)
+
+
+def _near_the_top(scores: Floats, top: int, least: float) -> Matches:
+    """Each row is folded into a table. The best of its columns give a bound that few scores reach, in one pass."""
+    width, best = scores.shape[2], scores.max(axis=1)
+    above_least = np.nextafter(least, np.inf, dtype=scores.dtype)
+    bound = np.maximum(np.partition(best, max(width - top, 0))[:, max(width - top, 0)], above_least)
+    row, column = np.divmod(where((best >= bound[:, None]).ravel()), width)
+    near = scores[row, :, column]
+    place, depth = np.divmod(reached := where((near >= bound.take(row)[:, None]).ravel()), scores.shape[1])
+    return Matches(row.take(place), depth * width + column.take(place), near.take(reached))

@@ -1,0 +1,64 @@
+"""Each command's rows as a flat table, for terminals, spreadsheets and data frames."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from pipeline.rows import FACTORS
+
+Cells = tuple[Any, ...]
+
+
+class Layout(NamedTuple):
+    columns: dict[str, type]
+    flatten: Callable[[Any], Iterable[Cells]]
+    repeated: int = 0  # how many leading columns repeat for the items of one row
+
+    def cells(self, rows: Iterable[Any]) -> Iterator[Cells]:
+        return (cells for row in rows for cells in self.flatten(row))
+
+
+def _ranked(head: Cells, items: list[Any], *fields: str) -> list[Cells]:
+    """A line for each item. A row with none keeps one line, so that it is not lost."""
+    lines = [(*head, rank, *map(item.get, fields)) for rank, item in enumerate(items, 1)]
+    return lines or [(*head, None, *(None for _ in fields))]
+
+
+def _explained(row: Any) -> list[Cells]:
+    factors = row.get("factors", {})
+    return [(*map(row.get, _FIGURES), *map(factors.get, FACTORS), row.get("score"))]
+
+
+def _neighbours(row: Any) -> list[Cells]:
+    lines = _ranked((row["id"],), row["similar"], "id", "score", "shared")
+    return [(*cells, shared and ", ".join(shared)) for *cells, shared in lines]
+
+
+def _members(row: Any) -> list[Cells]:
+    label = ", ".join(keyword["term"] for keyword in row["keywords"])
+    return [(row["group"], label, name) for name in row["ids"]]
+
+
+_FIGURES = {"id": str, "term": str, "count": int, "length": int, "df": int, "tf": float, "idf": float, "tfidf": float}
+_SUMMARY = dict.fromkeys(("added", "changed", "removed", "unchanged"), int)
+
+LAYOUTS = {
+    "keywords": Layout(
+        {"id": str, "lang": str, "rank": int, "term": str, "score": float},
+        lambda row: _ranked((row["id"], row["lang"]), row["keywords"], "term", "score"),
+        repeated=2,
+    ),
+    "explain": Layout({**_FIGURES, **dict.fromkeys(FACTORS, float), "score": float}, _explained, repeated=1),
+    "tokens": Layout(
+        {"id": str, "number": int, "text": str, "term": str},
+        lambda row: _ranked((row["id"],), row["tokens"], "text", "term"),
+        repeated=1,
+    ),
+    "search": Layout(
+        {"query": str, "rank": int, "id": str, "score": float, "snippet": str},
+        lambda row: _ranked((row["query"],), row["hits"], "id", "score", "snippet"),
+        repeated=1,
+    ),
+    "similar": Layout({"id": str, "rank": int, "similar": str, "score": float, "shared": str}, _neighbours, repeated=1),
+    "groups": Layout({"group": int, "keywords": str, "id": str}, _members, repeated=2),
+    "index": Layout({**_SUMMARY}, lambda row: [tuple(map(row.get, _SUMMARY))]),
+}

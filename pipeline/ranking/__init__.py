@@ -1,1 +1,0 @@
-"""From counts to answers: keywords, hits, neighbours and groups."""

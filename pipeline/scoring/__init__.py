@@ -1,1 +1,0 @@
-"""From counts to weights: the schemes, and the keyword scorer."""

@@ -1,0 +1,1 @@
+"""Search: queries, their scores and snippets."""

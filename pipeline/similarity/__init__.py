@@ -1,0 +1,1 @@
+"""Similar documents: neighbours, story groups and shared terms."""

@@ -1,0 +1,1 @@
+"""Terms of the whole corpus, and of groups of documents."""

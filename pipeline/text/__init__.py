@@ -1,1 +1,0 @@
-"""Characters: classes, cleaning and line unwrapping, the same for every language."""

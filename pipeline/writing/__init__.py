@@ -1,1 +1,0 @@
-"""From rows and matrices to terminals, files and databases."""

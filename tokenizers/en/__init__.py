@@ -1,0 +1,3 @@
+"""English. Start with recipe.py; this file is read without loading any dictionary."""
+
+LIBRARIES = ("pystemmer",)

@@ -1,0 +1,3 @@
+"""Russian. Start with recipe.py; this file is read without loading any dictionary."""
+
+LIBRARIES = ("pymorphy3", "pymorphy3-dicts-ru", "pystemmer")

@@ -1,0 +1,35 @@
+"""Russian: words between spaces, keyed by their pymorphy3 lemmas."""
+
+import re
+from collections.abc import Iterable
+
+from pipeline.analysis.chars import Text
+from pipeline.analysis.contract import Cut
+from pipeline.analysis.lexicon import Lexicon
+from pipeline.analysis.style import KeywordStyle
+
+from ..en.latin import WithLatinWords
+from ..spaced import cut_at_spaces
+from . import morphology as m
+from .readings import analyse
+from .spelling import nominatives
+from .syntax import fit, joins
+
+
+class Russian(WithLatinWords):
+    style = KeywordStyle.beside(__file__)
+    first_pieces = WithLatinWords.first_pieces | set("интернет онлайн бизнес веб пресс вице экс северо юго".split())
+    last_pieces = WithLatinWords.last_pieces | {"либо", "нибудь", "таки"}
+    fit = staticmethod(fit)
+    joins = staticmethod(joins)
+    respell = staticmethod(nominatives)
+
+    def cut(self, text: Text, lexicon: Lexicon) -> Cut:
+        return cut_at_spaces(text, lexicon, analyse)
+
+    def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
+        for found in re.finditer(r"\S+", text):
+            yield *found.span(), m.first_lemma(found[0].lower())
+
+
+ADAPTER = Russian
