@@ -91,7 +91,7 @@ class Corpus:
     def open(cls, index: Path, **options: Unpack[Options]) -> Self:
         """From a saved index, as it is now: later updates are not seen."""
         corpus = cls(**options)
-        corpus._inputs.given.append(corpus._inputs.open_index(os.fspath(index)))
+        corpus._inputs.add_index(os.fspath(index))
         return corpus
 
     def __len__(self) -> int:
@@ -140,12 +140,12 @@ class Corpus:
         if sum(option is not None for option in (by, background, text)) > 1:
             raise UsageError("give only one of --by, --background and a text")
         against = self._background(background) if background else None
-        options = self._keyword_options(top, scheme, plain)
+        options = self._keyword_options(top, scheme, plain, against.analysis if against else None)
         if text is not None:
             return self._results("keywords", keyword_rows(*self._new_text(text), options))
         if by is not None:
             return self._results("keywords", self._keywords_by(by, options))
-        passes = self._read()
+        passes = self._read(options.analysis)
         counted = count_candidates(passes)
         if against:
             frequencies = passes.runner.share(self._frequencies_in(against, all_terms(counted, passes.runner).terms))
@@ -323,14 +323,14 @@ class Corpus:
 
         return self._once("cluster", lambda: ClusterRunner(self._cluster))
 
-    def _read(self, index: "SavedIndex | None" = None) -> CountingPasses:
+    def _read(self, analysis: Analysis | None = None, index: "SavedIndex | None" = None) -> CountingPasses:
         """The corpus's documents, or those of an index, in batches that are ready to be counted."""
 
         def read() -> CountingPasses:
             sources = index.documents.sources() if index else self._inputs.sources(self.reporter)
             return CountingPasses(DocumentStore(sources, analysis, self._runner(), self.reporter), analysis)
 
-        analysis = self.analysis
+        analysis = analysis or self.analysis
         return self._once(("read", index, analysis), read)
 
     def _index(self) -> "SavedIndex | CountingPasses":
@@ -342,7 +342,8 @@ class Corpus:
 
     def _background(self, path: Path) -> "SavedIndex | CountingPasses":
         saved = self._once(("opened", os.fspath(path)), lambda: self._inputs.open_index(os.fspath(path)))
-        return self._once(("background", saved), lambda: self._up_to_date(saved, lambda: self._read(saved)))
+        analysis = self._inputs.settled(saved.database)
+        return self._once(("background", saved), lambda: self._up_to_date(saved, lambda: self._read(analysis, saved)))
 
     def _up_to_date(self, saved: "SavedIndex", read: Callable[[], CountingPasses]) -> "SavedIndex | CountingPasses":
         path = saved.database.path
@@ -364,10 +365,12 @@ class Corpus:
         found: Frequencies = self._once(("fetched", index), lambda: index.runner.fetch(self._frequencies(index)))
         return found
 
-    def _keyword_options(self, top: int, scheme: str | None, plain: bool) -> KeywordOptions:
+    def _keyword_options(
+        self, top: int, scheme: str | None, plain: bool, analysis: Analysis | None = None
+    ) -> KeywordOptions:
         _at_least_one(top=top)
         scheme_named(scheme)
-        return KeywordOptions(self.analysis, top, scheme, plain or self.analysis.raw)
+        return KeywordOptions(analysis := analysis or self.analysis, top, scheme, plain or analysis.raw)
 
     def _language_of(self, text: str) -> str:
         """A short text may be misjudged, so the corpus's only language wins."""

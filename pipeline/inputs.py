@@ -94,18 +94,21 @@ class Inputs:
             first_spelling.setdefault(os.path.realpath(path), path)
         for path in first_spelling.values():
             if _is_index(path):
-                self.given.append(self.open_index(path))
+                self.add_index(path)
             else:
                 self.given.append(source := path_source(path, self._read_options, scratch))
                 self._files += [part.path for part in source.parts]
+
+    def add_index(self, path: str) -> None:
+        self.given.append(index := self.open_index(path))
+        self.analysis = self.settled(index.database)
+        self._fixed = dataclasses.asdict(self.analysis)
 
     def open_index(self, path: str) -> "SavedIndex":
         from pipeline.index.saved import SavedIndex
 
         self._opened.append(index := SavedIndex(path))
         self._files.append(path)
-        self.analysis = self.settled(index.database)
-        self._fixed = dataclasses.asdict(self.analysis)
         return index
 
     def settled(self, database: "Database | None") -> Analysis:

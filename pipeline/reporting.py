@@ -24,8 +24,9 @@ class Reporter:
 
     def problem(self, message: str) -> None:
         """Some input could not be read."""
-        self.problems.append(message)
-        self.warn(message)
+        if message not in self.problems:  # a source may be read again under other options
+            self.problems.append(message)
+            self.warn(message)
 
     def track(self, steps: Iterable[T], total: int, label: str) -> Iterable[T]:
         return steps

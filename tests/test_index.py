@@ -172,6 +172,13 @@ def test_background_uses_the_indexs_frequencies(tmp_path):
     assert (tmp_path / "a.idx").read_bytes() == before
 
 
+def test_a_background_lends_its_options_to_that_call_alone(tmp_path):
+    Corpus.from_texts(["电池很贵。"], lang="zh").index(tmp_path / "a.idx")
+    corpus = Corpus.from_texts(["Solar panels cover the roof."])
+    calls = ({"background": tmp_path / "a.idx"}, {}) * 2
+    assert [corpus.keywords(**options)[0]["lang"] for options in calls] == ["zh", "en", "zh", "en"]
+
+
 def test_options_are_recorded_and_conflicts_name_the_fix(tmp_path):
     (tmp_path / "a.csv").write_text("title,body\nA cat,A big dog\n")
     Corpus(tmp_path / "a.csv", lang="en", synonyms=["feline, cat"], text_column="title").index(tmp_path / "a.idx")
