@@ -39,7 +39,7 @@ from pipeline.rows import (
     TokensRow,
 )
 from pipeline.storage import DocumentStore, StoredDocument
-from pipeline.weighting import scheme_named
+from pipeline.weighting import chosen_scheme, scheme_named
 
 # The features that need SciPy or SQLite are imported where they are used, since that takes a while.
 if TYPE_CHECKING:
@@ -241,7 +241,7 @@ class Corpus:
         if not 0 < threshold <= 1:
             raise UsageError(f"--threshold must be above 0 and at most 1, not {threshold}")
         if isinstance(index := self._index(), CountingPasses):  # one pass serves the groups and their labels
-            index.count(LayerCounter(layers_for(index, scheme)), candidate_counter(index))
+            index.count(LayerCounter(layers_for(index, chosen_scheme(scheme, "sublinear"))), candidate_counter(index))
         found = story_groups(self._vectors(scheme, None).by_doc, threshold, self._local.workers)
         group_of_doc = np.full(len(index.documents), -1)
         for number, docs in enumerate(found):
@@ -269,8 +269,7 @@ class Corpus:
         from pipeline.export.matrix import term_matrix
 
         _at_least_one(max_terms=max_terms)
-        formulas = scheme_named(scheme)
-        return term_matrix(self._read(), formulas, max_terms)
+        return term_matrix(scheme_named(scheme), self._read(), max_terms)
 
     def export(
         self, output: Path, *, scheme: str | None = None, max_terms: int | None = None, replace: bool = False
@@ -369,7 +368,7 @@ class Corpus:
         self, top: int, scheme: str | None, plain: bool, analysis: Analysis | None = None
     ) -> KeywordOptions:
         _at_least_one(top=top)
-        scheme_named(scheme)
+        chosen_scheme(scheme, "salience")
         return KeywordOptions(analysis := analysis or self.analysis, top, scheme, plain or analysis.raw)
 
     def _language_of(self, text: str) -> str:
@@ -408,14 +407,15 @@ class Corpus:
     def _searcher(self, scheme: str | None) -> "Searcher":
         from pipeline.search.scoring import Searcher
 
-        formulas = scheme_named(scheme)
-        return self._once(("searcher", scheme), lambda: Searcher(self._index(), formulas))
+        return self._once(
+            ("searcher", chosen := chosen_scheme(scheme, "blended")), lambda: Searcher(self._index(), chosen)
+        )
 
     def _vectors(self, scheme: str | None, max_terms: int | None) -> "Vectors":
         from pipeline.similarity.vectors import Vectors
 
-        scheme_named(scheme)
-        return self._once(("vectors", scheme, max_terms), lambda: Vectors(self._index(), scheme, max_terms))
+        chosen = chosen_scheme(scheme, "sublinear")
+        return self._once(("vectors", chosen, max_terms), lambda: Vectors(self._index(), chosen, max_terms))
 
     def _results(self, command: str, rows: list[Any] | RowJobs, stream: bool = False) -> Results[Any]:
         results: Results[Any] = Results(command, rows, self._inputs.check_output)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -78,14 +78,15 @@ SCHEMES = {
 }
 
 
-@overload
-def scheme_named(name: str) -> Scheme: ...
-@overload
-def scheme_named(name: None) -> None: ...
-def scheme_named(name: str | None) -> Scheme | None:
-    if name is not None and name not in SCHEMES:
-        raise UsageError(f"unknown scheme '{name}': choose from {', '.join(SCHEMES)}")
-    return SCHEMES[name] if name else None
+def scheme_named(name: str, default: str = "") -> Scheme:
+    if name not in SCHEMES:
+        raise UsageError(f"'{name}' is not a scheme here: choose from {', '.join(filter(None, (default, *SCHEMES)))}")
+    return SCHEMES[name]
+
+
+def chosen_scheme(name: str | None, default: str) -> Scheme | None:
+    """None stands for the command's default, which may be asked for by its name too."""
+    return None if name in (None, default) else scheme_named(str(name), default)
 
 
 def lengths(doc: Ints, weight: Floats, documents: int) -> Floats:

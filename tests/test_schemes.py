@@ -128,3 +128,15 @@ def test_bm25_scheme_matches_bm25s(lang):
     for query, row in zip(tokens, corpus.search(TEXTS[lang], scheme="bm25"), strict=True):
         wanted = {str(n): score for n, score in enumerate(peer.get_scores(query)) if score}
         assert {hit["id"]: hit["score"] for hit in row["hits"]} == approx(wanted, rel=1e-6)
+
+
+def test_each_default_scheme_can_be_named_in_its_own_commands():
+    corpus = Corpus("corpora")
+    assert corpus.keywords(scheme="salience") == corpus.keywords()
+    assert corpus.search("経済", scheme="blended") == corpus.search("経済")
+    assert (corpus.similar(scheme="sublinear"), corpus.groups(scheme="sublinear")) == (
+        corpus.similar(),
+        corpus.groups(),
+    )
+    with pytest.raises(ValueError, match="choose from salience, classic"):
+        corpus.keywords(scheme="blended")

@@ -56,7 +56,7 @@ printing_options = _all(
     option("--output", "-o", metavar="FILE", help="Write a .csv, .xlsx, .jsonl, .parquet or .html file."),
     common_options,
 )
-scheme_option = option("--scheme", metavar="NAME", help="classic, ratio, plus-one, harman, sklearn or bm25.")
+scheme_option = option("--scheme", metavar="NAME", help="A weighting scheme, such as classic, harman, sklearn or bm25.")
 plain_option = option("--plain", is_flag=True, help="Single words, scored by tf × idf alone.")
 max_terms_option = option("--max-terms", metavar="N", type=int, help="Keep only each document's N heaviest words.")
 

@@ -38,7 +38,7 @@ class _KeyCounter(Counter[dict[int, str]]):
         return {word: key for part in parts for section in part for word, key in section.items()}
 
 
-def term_matrix(passes: CountingPasses, scheme: Scheme, max_terms: int | None) -> Matrix:
+def term_matrix(scheme: Scheme, passes: CountingPasses, max_terms: int | None) -> Matrix:
     key_of: dict[int, str] = {}
     for keys in passes.count(_KeyCounter(), LayerCounter((Layer.WORDS,)))[0]:
         key_of |= passes.runner.fetch(keys)

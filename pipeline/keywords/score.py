@@ -10,7 +10,7 @@ from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates
 from pipeline.options import Analysis
 from pipeline.rows import FACTORS
-from pipeline.weighting import Scheme, Sizes, salience, scheme_named, weigh
+from pipeline.weighting import Scheme, Sizes, chosen_scheme, salience, weigh
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Scores:
     def __init__(self, candidates: Candidates, frequencies: Frequencies, options: KeywordOptions) -> None:
         self.candidates, self.options = candidates, options
         self.style = style = adapter_for(candidates.lang).style
-        self.scheme: Scheme = scheme_named(options.scheme) or salience(style.tf_power, style.idf_power)
+        self.scheme: Scheme = chosen_scheme(options.scheme, "salience") or salience(style.tf_power, style.idf_power)
         doc, count, words = candidates.doc, candidates.count, slice(candidates.word_pairs)
         length = np.bincount(doc[words], count[words], len(candidates.docs)).astype(np.int64)
         distinct = np.bincount(doc[words], minlength=len(length))

@@ -14,7 +14,7 @@ from pipeline.nearest import CELLS_AT_ONCE, Matches, joined, stacked, top_produc
 from pipeline.rows import Neighbour, SimilarRow
 from pipeline.similarity.shared_terms import shared_terms
 from pipeline.storage import StoredDocument
-from pipeline.weighting import SUBLINEAR, Sizes, heaviest, lengths, scheme_named, weigh_counts
+from pipeline.weighting import SUBLINEAR, Scheme, Sizes, heaviest, lengths, weigh_counts
 
 MEASURES = ("cosine", "overlap")
 _GRAM_WEIGHT = 0.7
@@ -31,16 +31,16 @@ def _telling(weights: Weights, df: Ints, layer: Layer, documents: int) -> Weight
     return weights.with_pairs(where(is_kept))
 
 
-def layers_for(index: IndexReader, scheme: str | None, max_terms: int | None = None) -> tuple[Layer, ...]:
+def layers_for(index: IndexReader, scheme: Scheme | None, max_terms: int | None = None) -> tuple[Layer, ...]:
     return (Layer.WORDS,) if scheme or max_terms or index.analysis.raw else (Layer.WORDS, Layer.GRAMS)
 
 
 class Vectors:
     """One scheme over one corpus. Without a scheme, sublinear tf on words and on the rarer grams."""
 
-    def __init__(self, index: IndexReader, scheme: str | None, max_terms: int | None) -> None:
+    def __init__(self, index: IndexReader, scheme: Scheme | None, max_terms: int | None) -> None:
         self._documents, self._analysis, self._max_terms = index.documents, index.analysis, max_terms
-        self._scheme = scheme_named(scheme) or SUBLINEAR
+        self._scheme = scheme or SUBLINEAR
         self._dtype = np.float64 if scheme else np.float32
         self._layers = layers_for(index, scheme, max_terms)
         self._is_default = Layer.GRAMS in self._layers
