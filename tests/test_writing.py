@@ -143,3 +143,9 @@ def test_transformer_passes_the_estimator_checks():
         "estimator_repr",
     ):
         getattr(estimator_checks, f"check_{name}")("TextVectorizer", TextVectorizer())
+
+
+@pytest.mark.parametrize("call", [["--lang", "zh", "--lang", "ru"], ["search", "--query", "a", "--query", "b"]])
+def test_an_option_of_one_value_is_refused_twice(call):
+    done = run(*call, "corpora")
+    assert (done.returncode, f"{call[-2]} takes one value" in done.stderr) == (2, True)

@@ -17,9 +17,19 @@ class _Text(click.ParamType[str]):
         return value.encode(errors="surrogateescape").decode(errors="replace")
 
 
+def _only_value(_: click.Context, parameter: click.Parameter, values: tuple[Any, ...]) -> Any:
+    if len(set(values)) > 1:
+        raise click.UsageError(f"{parameter.opts[0]} takes one value, and was given {len(values)}")
+    return values[0] if values else None
+
+
 def option(*names: str, metavar: str | None = None, **settings: Any) -> Decorator:
     if metavar in ("TEXT", "ID", "COLUMN"):
         settings["type"] = _Text()
+    if not settings.keys() & {"multiple", "is_flag"}:  # or click would keep the last value in silence
+        settings |= {"multiple": True, "callback": _only_value} | {
+            n: [settings[n]] for n in settings.keys() & {"default"}
+        }
     return click.option(*names, metavar=metavar, show_default="default" in settings, **settings)
 
 
