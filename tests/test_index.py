@@ -83,7 +83,7 @@ def test_any_updates_equal_a_fresh_build(tmp_path_factory, steps, split):
     root, sources = tmp_path_factory.mktemp("updates"), {}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("pipeline.index.segments._MOST_SMALL_SEGMENTS", 2)
-        patch.setattr("pipeline.reading.catalog.LARGEST_BATCH", 60 if split else 1 << 20)
+        patch.setattr("pipeline.index.updating._LARGEST_READ", 60 if split else 1 << 20)
         for name, files in steps:
             source = sources.setdefault(name, root / name)
             (source / "c").mkdir(parents=True, exist_ok=True)

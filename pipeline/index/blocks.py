@@ -1,4 +1,4 @@
-"""The bytes in an index. docs/index-format.md describes them."""
+"""The bytes in an index. docs/index.md describes them."""
 
 import struct
 import threading
