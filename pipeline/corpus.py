@@ -322,14 +322,14 @@ class Corpus:
 
         return self._once("cluster", lambda: ClusterRunner(self._cluster))
 
-    def _read(self, analysis: Analysis | None = None, index: "SavedIndex | None" = None) -> CountingPasses:
+    def _read(self, options: Analysis | None = None, index: "SavedIndex | None" = None) -> CountingPasses:
         """The corpus's documents, or those of an index, in batches that are ready to be counted."""
 
         def read() -> CountingPasses:
             sources = index.documents.sources() if index else self._inputs.sources(self.reporter)
             return CountingPasses(DocumentStore(sources, analysis, self._runner(), self.reporter), analysis)
 
-        analysis = analysis or self.analysis
+        analysis = options or self.analysis
         return self._once(("read", index, analysis), read)
 
     def _index(self) -> "SavedIndex | CountingPasses":

@@ -80,7 +80,9 @@ SCHEMES = {
 
 def scheme_named(name: str, default: str = "") -> Scheme:
     if name not in SCHEMES:
-        raise UsageError(f"'{name}' is not a scheme here: choose from {', '.join(filter(None, (default, *SCHEMES)))}")
+        raise UsageError(
+            f"unknown scheme '{name}' for this job: choose from {', '.join(filter(None, (default, *SCHEMES)))}"
+        )
     return SCHEMES[name]
 
 
