@@ -19,6 +19,7 @@ from pipeline.execution.local import LocalRunner
 from pipeline.execution.runner import Ref, RowJobs, Runner
 from pipeline.inputs import Inputs, Options
 from pipeline.keywords.candidates import CandidateCounter, Candidates, frequencies_of
+from pipeline.keywords.features import KIND_NAMES
 from pipeline.keywords.passes import all_terms, candidate_counter, corpus_frequencies, count_candidates
 from pipeline.keywords.ranking import keyword_rows
 from pipeline.keywords.score import KeywordOptions
@@ -126,6 +127,7 @@ class Corpus:
         *,
         scheme: str | None = None,
         plain: bool = False,
+        kind: str | Iterable[str] = (),
         by: str | Iterable[object] | None = None,
         background: Path | None = None,
         text: str | None = None,
@@ -140,17 +142,19 @@ class Corpus:
         if sum(option is not None for option in (by, background, text)) > 1:
             raise UsageError("give only one of --by, --background and a text")
         against = self._background(background) if background else None
-        options = self._keyword_options(top, scheme, plain, against.analysis if against else None)
+        options = self._keyword_options(top, scheme, plain, against.analysis if against else None, kind)
         if text is not None:
-            return self._results("keywords", keyword_rows(*self._new_text(text), options))
+            return self._results("keywords", keyword_rows(*self._new_text(text, options.plain), options))
         if by is not None:
             return self._results("keywords", self._keywords_by(by, options))
         passes = self._read(options.analysis)
-        counted = count_candidates(passes)
+        counted = count_candidates(passes, options.plain)
         if against:
-            frequencies = passes.runner.share(self._frequencies_in(against, all_terms(counted, passes.runner).terms))
+            frequencies = passes.runner.share(
+                self._frequencies_in(against, all_terms(counted, passes.runner).terms, options.plain)
+            )
         else:
-            frequencies = self._frequencies(passes)
+            frequencies = self._frequencies(passes, options.plain)
         ranked = passes.documents.rows(keyword_rows, counted.candidates, frequencies, options)
         return self._results("keywords", ranked, stream)
 
@@ -173,12 +177,16 @@ class Corpus:
         if text is not None:
             if terms:
                 raise UsageError("a text's keywords are explained without terms")
-            return self._results("explain", keyword_explanations(*self._new_text(text), options))
+            return self._results("explain", keyword_explanations(*self._new_text(text, options.plain), options))
         passes = self._read()
-        scoring = (count_candidates(passes).candidates, self._frequencies(passes), options)
+        scoring = (
+            count_candidates(passes, options.plain).candidates,
+            self._frequencies(passes, options.plain),
+            options,
+        )
         if not terms:
             return self._results("explain", passes.documents.rows(keyword_explanations, *scoring), stream)
-        jobs = ((batch, terms, options.analysis) for batch in scoring[0])
+        jobs = ((batch, terms, options) for batch in scoring[0])
         df = sum(passes.runner.map(meaning_frequencies, jobs), Counter[Any]())
         return self._results("explain", passes.documents.rows(term_rows, *scoring, terms, df), stream)
 
@@ -355,21 +363,33 @@ class Corpus:
         )
         return read()
 
-    def _frequencies(self, passes: CountingPasses) -> Ref:
-        return self._once(("frequencies", passes), lambda: corpus_frequencies(count_candidates(passes), passes.runner))
+    def _frequencies(self, passes: CountingPasses, plain: bool) -> Ref:
+        return self._once(
+            ("frequencies", passes, plain), lambda: corpus_frequencies(count_candidates(passes, plain), passes.runner)
+        )
 
-    def _frequencies_in(self, index: "SavedIndex | CountingPasses", terms: Hashes) -> Frequencies:
+    def _frequencies_in(self, index: "SavedIndex | CountingPasses", terms: Hashes, plain: bool) -> Frequencies:
         if not isinstance(index, CountingPasses):
-            return index.frequencies(terms)
-        found: Frequencies = self._once(("fetched", index), lambda: index.runner.fetch(self._frequencies(index)))
+            return index.frequencies(terms, plain)
+        found: Frequencies = self._once(
+            ("fetched", index, plain), lambda: index.runner.fetch(self._frequencies(index, plain))
+        )
         return found
 
     def _keyword_options(
-        self, top: int, scheme: str | None, plain: bool, analysis: Analysis | None = None
+        self,
+        top: int,
+        scheme: str | None,
+        plain: bool,
+        analysis: Analysis | None = None,
+        kind: str | Iterable[str] = (),
     ) -> KeywordOptions:
         _at_least_one(top=top)
         chosen_scheme(scheme, "salience")
-        return KeywordOptions(analysis := analysis or self.analysis, top, scheme, plain or analysis.raw)
+        kinds = tuple(map(str.lower, [kind] if isinstance(kind, str) else kind))
+        if unknown := set(kinds) - set(KIND_NAMES):
+            raise UsageError(f"unknown kind '{min(unknown)}': choose from name, noun, opinion")
+        return KeywordOptions(analysis := analysis or self.analysis, top, scheme, plain or analysis.raw, kinds)
 
     def _language_of(self, text: str) -> str:
         """A short text may be misjudged, so the corpus's only language wins."""
@@ -379,10 +399,10 @@ class Corpus:
         )
         return known[0] if len(known) == 1 and len(text) < 100 else lang
 
-    def _new_text(self, text: str) -> tuple[list[Candidates], list[str], Frequencies]:
+    def _new_text(self, text: str, plain: bool) -> tuple[list[Candidates], list[str], Frequencies]:
         """A text as a batch of its own, with the frequencies of its terms in this corpus."""
-        batch = CandidateCounter().of_texts([text], [self._language_of(text)], self.analysis)
-        return batch, [NEW_TEXT_ID], self._frequencies_in(self._index(), frequencies_of(batch).terms)
+        batch = CandidateCounter(plain).of_texts([text], [self._language_of(text)], self.analysis)
+        return batch, [NEW_TEXT_ID], self._frequencies_in(self._index(), frequencies_of(batch).terms, plain)
 
     def _keywords_by(self, by: str | Iterable[object], options: KeywordOptions) -> list[KeywordsRow]:
         documents = self._read().documents
@@ -401,8 +421,10 @@ class Corpus:
         from pipeline.terms.contrast import group_keywords
 
         passes = self._read()
-        candidates = count_candidates(passes).candidates
-        return group_keywords(passes.documents, candidates, self._frequencies(passes), options, group_of_doc)
+        candidates = count_candidates(passes, options.plain).candidates
+        return group_keywords(
+            passes.documents, candidates, self._frequencies(passes, options.plain), options, group_of_doc
+        )
 
     def _searcher(self, scheme: str | None) -> "Searcher":
         from pipeline.search.scoring import Searcher

@@ -28,6 +28,9 @@ class Options(TypedDict, total=False):
     synonyms: SynonymList | None
     text_column: str | Sequence[str] | None
     id_column: str | None
+    title_column: str | None
+    date_column: str | None
+    split: str | None
     encoding: str | None
     input_format: str | None
     jobs: int | None
@@ -44,9 +47,11 @@ def _read_options(options: Options) -> ReadOptions:
     if (kind := options.get("input_format")) and kind not in READERS:
         raise UsageError(f"unknown input format '{kind}': choose from {', '.join(READERS)}")
     columns = options.get("text_column") or ()
-    return ReadOptions(
-        (columns,) if isinstance(columns, str) else tuple(columns), options.get("id_column"), encoding, kind
-    )
+    if (split := options.get("split")) not in (None, "paragraph", "sentence"):
+        raise UsageError(f"cannot split by '{split}': choose from paragraph, sentence")
+    text_columns = (columns,) if isinstance(columns, str) else tuple(columns)
+    named = options.get("title_column"), options.get("date_column")
+    return ReadOptions(text_columns, options.get("id_column"), encoding, kind, *named, split)
 
 
 def _is_index(path: str) -> bool:

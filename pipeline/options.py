@@ -34,3 +34,6 @@ class ReadOptions:
     id_column: str | None = None
     encoding: str | None = None
     input_format: str | None = None
+    title_column: str | None = None
+    date_column: str | None = None
+    split: str | None = None  # "paragraph" or "sentence"

@@ -6,7 +6,6 @@ from typing import NotRequired
 from typing_extensions import TypedDict
 
 Span = tuple[int, int]  # start and end, in characters
-FACTORS = ("kind", "size", "whole", "early", "rarity", "recurrence")  # of a keyword's score
 
 
 class Keyword(TypedDict):

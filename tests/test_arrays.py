@@ -71,34 +71,29 @@ def test_frequencies_merge_by_range_and_are_found(seen, asked, ranges):
     assert found.tolist() == [2 * seen.count(own) or 1 for own in asked + seen]
 
 
-def chosen_one_by_one(text, spans, top, relatives):
-    kin = {}
-    for at, (start, size, count) in enumerate(spans):
-        own, related, repeats = text[start : start + size], [], False
-        for other in kin:
-            other_start, other_size, other_count = spans[other]
-            others = text[other_start : other_start + other_size]
-            if own in others or others in own:
-                related.append(other)
-                repeats |= (count <= other_count if own in others else other_count <= count) or kin[other] >= relatives
-            else:
-                repeats |= start < other_start + other_size and other_start < start + size
-        if not repeats and len(related) <= relatives and len(kin) < top:
-            kin |= {other: kin[other] + 1 for other in related} | {at: len(related)}
-    return list(kin)
+def chosen_one_by_one(text, spans, top):
+    def repeats(one, other):
+        words, others = (text[start : start + size] for start, size in (one, other))
+        return words in others or others in words or (one[0] < sum(other) and other[0] < sum(one))
+
+    chosen = []
+    for number, span in enumerate(spans):
+        if len(chosen) < top and not any(repeats(span, spans[better]) for better in chosen):
+            chosen.append(number)
+    return chosen
 
 
-@given(seeds, st.integers(1, 12), st.integers(0, 3))
-def test_repeats_are_passed_over_as_if_one_by_one(seed, top, relatives):
+@given(seeds, st.integers(1, 12))
+def test_repeats_are_passed_over_as_if_one_by_one(seed, top):
     chance = np.random.default_rng(seed)
     text, rows, wanted = "".join(chance.choice(list("abcde"), 90)), [], []
     for row in range(3):
-        drawn = chance.integers((30 * row, 1, 1), (30 * row + 27, 5, 5), (chance.integers(25), 3)).tolist()
-        spans = list({text[start : start + size]: (start, size, count) for start, size, count in drawn}.values())
-        wanted += [len(rows) + at for at in chosen_one_by_one(text, spans, top, relatives)]
+        drawn = chance.integers((30 * row, 1), (30 * row + 27, 5), (chance.integers(25), 2)).tolist()
+        spans = list({text[start : start + size]: (start, size) for start, size in drawn}.values())
+        wanted += [len(rows) + number for number in chosen_one_by_one(text, spans, top)]
         rows += [(row, *span) for span in spans]
-    candidates = Ranked(*np.array(rows, np.int64).reshape(-1, 4).T)
-    assert remove_overlaps(candidates, np.array(list(map(ord, text))), top, relatives).tolist() == wanted
+    ranked = Ranked(*np.array(rows, np.int64).reshape(-1, 3).T)
+    assert remove_overlaps(ranked, np.array(list(map(ord, text))), top).tolist() == wanted
 
 
 def counts_of(table):

@@ -9,11 +9,14 @@ from samples import MIXED, TEXTS
 
 from pipeline import Corpus, PipelineWarning, UsageError
 
-CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text("utf-8"))
+FILES = sorted(Path(__file__).with_name("cases").glob("*.toml"))
+CASES = {name: case for file in FILES for name, case in tomllib.loads(file.read_text("utf-8")).items()}
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_hard_case(name, tmp_path):
+    """Of the first document: `count` has terms' counts, `show` exact keywords, `within` pieces of keywords, `hide`
+    non-keywords, `first` the best keyword, and `query` ranks it first. No document's keywords hold those `unread`."""
     case, lists = CASES[name], {}
     for option in {"terms", "stopwords", "synonyms"} & case.keys():
         lists[option] = tmp_path / option
@@ -23,6 +26,10 @@ def test_hard_case(name, tmp_path):
     shown = terms(corpus.keywords()[0])
     assert set(case.get("show", ())) <= set(shown), shown
     assert not {term.casefold() for term in shown} & {term.casefold() for term in case.get("hide", ())}
+    assert all(any(piece in term for term in shown) for piece in case.get("within", ())), shown
+    assert "first" not in case or shown[0] == case["first"], shown
+    everything = "|".join(term for row in corpus.keywords() for term in terms(row)).casefold()
+    assert not [piece for piece in case.get("unread", ()) if piece.casefold() in everything], everything
     if "query" in case:
         best, *others = corpus.search(case["query"])[0]["hits"]
         assert best["id"] == "0" and all(hit["score"] < best["score"] for hit in others)

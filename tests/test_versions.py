@@ -9,7 +9,9 @@ from samples import TEXTS
 from xxhash import xxh3_64
 
 from pipeline.analysis.versions import analyser_version
+from pipeline.counting.counters import count_texts
 from pipeline.counting.layers import Layer, LayerCounter
+from pipeline.keywords.postings import PostingsCounter
 from pipeline.options import Analysis
 
 HERE = Path(__file__).parent
@@ -17,10 +19,12 @@ HERE = Path(__file__).parent
 
 def digest(lang):
     """Of the sample texts' counts, and of the word lists, since the samples hold few of their words."""
-    cases = tomllib.loads((HERE / "cases.toml").read_text("utf-8")).values()
-    texts = [*TEXTS[lang], *(case["docs"][0] for case in cases if case["lang"] == lang)]
+    cases = tomllib.loads((HERE / f"cases/{lang}.toml").read_text("utf-8")).values()
+    texts = [*TEXTS[lang], *(case["docs"][0] for case in cases)]
     found = xxh3_64()
-    for counts in LayerCounter(tuple(Layer)).of_texts(texts, [lang] * len(texts), Analysis(lang)).layers.values():
+    counters = [LayerCounter((Layer.WORDS, Layer.GRAMS)), PostingsCounter()]
+    plain, keywords = count_texts(texts, [lang] * len(texts), Analysis(lang), counters)
+    for counts in (*plain.layers.values(), keywords):
         found.update(repr([column.tolist() for column in vars(counts).values()]).encode())
     for path in sorted({*HERE.parent.glob(f"stopwords/{lang}*"), *HERE.parent.glob("stopwords/en*")}):
         words = (word for line in path.read_text("utf-8").splitlines() for word in line.partition("#")[0].split())

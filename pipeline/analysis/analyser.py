@@ -9,11 +9,12 @@ import numpy as np
 
 from pipeline.analysis.chars import Text, encodable
 from pipeline.analysis.cleaning import clean
-from pipeline.analysis.contract import Adapter, Cut, Readings, Role
+from pipeline.analysis.contract import Adapter, Cut, Readings
 from pipeline.analysis.edits import Edit, Edits
 from pipeline.analysis.entries import Entry, entries_of
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.analysis.resolving import resolve
+from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.wordlists import WordLists
 from pipeline.arrays import Strings, bounds_of, owners, sizes_of, strings
@@ -69,8 +70,13 @@ class Analyser:
                 self._lexicon = Lexicon()  # Ctrl-C in a notebook may leave it half extended
                 raise
 
-    def entries(self, texts: Sequence[str]) -> list[Entry]:
-        return entries_of(self.tokenize(list(map(self.adapter.as_in_text, texts))), len(texts))
+    def regroup(self, tokens: Tokens) -> Tokens:
+        with TURN:
+            return tokens if self.raw else self.adapter.regroup(tokens)
+
+    def entries(self, texts: Sequence[str], regrouped: bool = False) -> list[Entry]:
+        tokens = self.tokenize(list(map(self.adapter.as_in_text, texts)))
+        return entries_of(self.regroup(tokens) if regrouped else tokens, len(texts))
 
     def _tokens(self, texts: Sequence[str], spans: bool) -> Tokens:
         cleaned = clean(texts, self.adapter.is_hyphenated)

@@ -10,27 +10,7 @@ from pipeline.arrays import Flags, Floats, Ints, Strings, strings
 
 if TYPE_CHECKING:
     from pipeline.analysis.lexicon import Lexicon
-
-
-class Role:
-    """What a token can do. Those from NUMBER on are words: they are counted.
-
-    Plain integers, since an enum is slow in the loop over forms and widens NumPy's byte arrays.
-    """
-
-    MARK = 0  # punctuation, a line break, a URL
-    STOP = 1
-    LINK = 2  # a stop word that may stand inside a phrase
-    NUMBER = 3
-    OTHER = 4  # a word that is never part of a keyword
-    MODIFIER = 5
-    ACTION = 6  # a verb form that can also name or describe something
-    PREFIX = 7  # a word that mostly opens a compound
-    SUFFIX = 8  # or mostly ends one
-    GENERIC = 9  # a noun that says little alone
-    NOUN = 10
-    NAME = 11
-    TERM = 12  # an entry of the user's lists, kept whole
+    from pipeline.analysis.tokens import Tokens
 
 
 class Readings(NamedTuple):
@@ -74,6 +54,9 @@ class Adapter(ABC):
 
     style: ClassVar[KeywordStyle]
 
+    conjunctions: ClassVar[frozenset[str]] = frozenset()  # the keys of words that a set phrase may cross
+    personal_words: ClassVar[frozenset[str]] = frozenset()  # and of those that mark a text as someone's opinion
+
     # Gives the forms to show. None shows keywords as written.
     respell: Callable[[Sequence[Written]], list[str]] | None = None
 
@@ -107,6 +90,13 @@ class Adapter(ABC):
     @abstractmethod
     def as_in_text(self, keyword: str) -> str:
         """A term that the user typed, without what `as_keyword` adds."""
+
+    def regroup(self, tokens: "Tokens") -> "Tokens":
+        """The tokens as keywords take them, with each name and each opinion as one: see `analysis.units`.
+
+        Search, similarity, export and --plain use the tokens as they were cut.
+        """
+        return tokens
 
     def fit(self, before: Traits, reading: Traits, after: Traits) -> Floats | float:
         """How well readings suit their neighbours, as a factor of their priors."""

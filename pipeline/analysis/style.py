@@ -1,33 +1,55 @@
-"""How a language's words make keywords."""
+"""How a language's words make keywords: the contents of its weights.toml, which benchmarks/fit.py writes."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
+from pipeline.analysis.roles import ROLES, Role
+from pipeline.arrays import Floats
+
+
+def by_role(weights: Mapping[str, float]) -> Floats:
+    """A table by role number, from one by role name. Other roles get 0."""
+    table = np.zeros(ROLES, np.float32)
+    table[[getattr(Role, name.upper()) for name in weights]] = list(weights.values())
+    return table
+
 
 @dataclass(frozen=True)
 class KeywordStyle:
-    """A language's phrase pattern and keyword settings. docs/keywords.md has the formulas."""
+    """The comments name the factor that each weight belongs to; docs/keywords.md explains those."""
 
-    alone: Mapping[str, float]  # the roles that can be a keyword alone, with their weights
-    first: Mapping[str, float]  # the same for the places in a phrase
-    inner: Mapping[str, float]
+    # The phrase pattern, and `kind`: the roles that can stand alone or in each place of a phrase, with their weights.
+    alone: Mapping[str, float]
+    first: Mapping[str, float]
+    inner: Sequence[str]
     last: Mapping[str, float]
-    by_size: Sequence[float]  # for one word, two words, and so on up to the longest phrase
+    longest: int  # words in a phrase
     tf_power: float
     idf_power: float
+    # `size`
+    phrase: float  # for two words
+    further_word: float  # for each one more
+    phrase_growth: float  # phrases gain this power of the document's length
+    by_chars: Sequence[float]  # for one character, two, and so on; the last goes for longer terms
+    # `whole`: what is left of an occurrence
+    cut_left: float  # when a noun continues the phrase on that side
+    cut_right: float
+    nested: float  # when it lies inside a longer phrase that the document repeats
+    # `early`
     early_boost: float
     early_tokens: float
-    title_boost: float  # for a term in a short first line
-    # What is left of an occurrence when a word of this role continues the phrase on that side.
-    cut_left: Mapping[str, float]
-    cut_right: Mapping[str, float]
-    nested: float  # and when it lies inside a longer phrase that the document repeats
-    one_off: float  # the weight of a phrase that occurs once in all the documents
-    never_alone: float = 0.35  # what is left of a term all of whose occurrences are nested
-    by_chars: Sequence[float] = (1,)  # for one character, two, and so on; the last goes for longer terms
-    relatives: int = 0  # how many other keywords may hold one, or be held by it
+    title_boost: float
+    # `recurrence`
+    one_off: float  # for a phrase that occurs once in all the documents
+    spread_boost: float  # for a term that runs from a document's start to its end
+    # `stance`: opinions have half their weight
+    personal_share: float  # where this share of the tokens are opinions or personal words
+    review_tokens: float  # and in a document of this length
+    not_fitted: Sequence[str] = ()  # weights that were set by reading lists, such as "alone.generic"
 
     @classmethod
     def beside(cls, recipe: str) -> "KeywordStyle":

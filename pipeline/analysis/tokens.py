@@ -1,14 +1,15 @@
 """The tokens of some documents in one language."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pipeline.analysis.chars import Text
-from pipeline.analysis.contract import Adapter, Role
+from pipeline.analysis.contract import Adapter
 from pipeline.analysis.lexicon import Lexicon
-from pipeline.arrays import Flags, Hashes, Ints, owners, spread
+from pipeline.analysis.roles import Role
+from pipeline.arrays import Flags, Hashes, Ints, owners, spread, where
 
 
 @dataclass
@@ -57,6 +58,30 @@ class Tokens:
 
     def doc_bounds(self, documents: int) -> Ints:
         return self.doc.searchsorted(np.arange(documents + 1, dtype=np.int32))
+
+    def merged(self, first: Ints, size: Ints, inside: Ints) -> tuple["Tokens", Ints]:
+        """Each run as one token, with the tokens `inside` the runs as sub-words. Also gives the new tokens' places."""
+        stays, last = np.ones(len(self.doc), bool), first + size - 1
+        stays[spread(first + 1, size - 1)] = False
+        kept, place = where(stays), stays.cumsum(dtype=np.int32) - 1
+        names = ("start", "end", "doc", "form", "reading", "word", "role", "first_char", "last_char")
+        tokens = replace(
+            self,
+            **{name: getattr(self, name).take(kept) for name in names},
+            part_token=place.take(np.concatenate((self.part_token, inside))),
+            part_word=np.concatenate((self.part_word, self.word.take(inside))),
+        )
+        run = place.take(first)
+        tokens.end[run], tokens.last_char[run] = self.end.take(last), self.last_char.take(last)
+        if self.spans is not None:
+            tokens.spans = self.spans.take(kept, axis=1)
+            tokens.spans[1, run] = self.spans[1].take(last)
+        return tokens, run
+
+    def with_parts(self, kept: Flags) -> "Tokens":
+        """Only these sub-words, and none that repeats its own token."""
+        kept = kept & (self.part_word != self.word.take(self.part_token))
+        return replace(self, part_token=self.part_token[kept], part_word=self.part_word[kept])
 
     def possible_words(self, token: Ints) -> tuple[Ints, Ints]:
         """Tokens, repeated, with each word that they can be: the chosen one and their other readings."""

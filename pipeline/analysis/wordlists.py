@@ -1,15 +1,15 @@
 """The user's terms, synonyms and stop words, matched as sequences of keys in every language."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
 from pipeline.analysis.chars import HAN, CharTable, Text, has_unspaced
-from pipeline.analysis.contract import Adapter, Role
+from pipeline.analysis.contract import Adapter
 from pipeline.analysis.entries import entries_of
+from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Ints, distinct, spread, strings, where
+from pipeline.arrays import Ints, distinct, spread, strings
 from pipeline.hashes import Patterns, hash_numbers
 from pipeline.options import Analysis
 
@@ -68,27 +68,15 @@ class WordLists:
         first, size, rule = self._patterns.find_apart(tokens.hashes)
         listed = self._roles[rule]
         keeps_role = (listed == 0) & (size == 1) & tokens.is_word[first]
-        role, word, end = tokens.role.copy(), tokens.word.copy(), tokens.end.copy()
-        role[first] = np.where(keeps_role, role[first], np.where(listed == 0, Role.TERM, listed))
-        word[first] = tokens.lexicon.word_ids(self._keys.take(rule))
-        end[first] = end[first + size - 1]
-
         inside = spread(first[size > 1], size[size > 1])
-        inside = inside[tokens.is_word[inside]]
-        stays = np.ones(len(role), bool)
-        stays[spread(first + 1, size - 1)] = False
-        kept = where(stays)
-        role, word = role[kept], word[kept]
-        part_token = (stays.cumsum() - 1)[np.concatenate((tokens.part_token, inside))]
-        part_word = np.concatenate((tokens.part_word, tokens.word[inside]))
-        part_stays = role[part_token] != Role.STOP
+        tokens, run = tokens.merged(first, size, inside[tokens.is_word[inside]])
+        tokens.role[run] = np.where(keeps_role, tokens.role[run], np.where(listed == 0, Role.TERM, listed))
+        tokens.word[run] = tokens.lexicon.word_ids(self._keys.take(rule))
+
         # A sub-word obeys the lists too.
-        part, part_size, rule = self._patterns.find(tokens.lexicon.hash[part_word])
+        part_stays = tokens.role[tokens.part_token] != Role.STOP
+        part, part_size, rule = self._patterns.find(tokens.lexicon.hash[tokens.part_word])
         part, rule = part[part_size == 1], rule[part_size == 1]
-        part_word[part] = tokens.lexicon.word_ids(self._keys.take(rule))
+        tokens.part_word[part] = tokens.lexicon.word_ids(self._keys.take(rule))
         part_stays[part[self._roles[rule] == Role.STOP]] = False
-        part_stays &= part_word != word[part_token]
-        same = {name: getattr(tokens, name)[kept] for name in ("start", "doc", "form", "reading", "first_char")}
-        same["last_char"] = tokens.folded.codes.take(end[kept] - 1)
-        parts = {"part_token": part_token[part_stays], "part_word": part_word[part_stays]}
-        return replace(tokens, end=end[kept], word=word, role=role, **same, **parts)
+        return tokens.with_parts(part_stays)

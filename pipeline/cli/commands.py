@@ -11,6 +11,7 @@ import click
 from pipeline.cli.options import (
     common_options,
     format_option,
+    kind_option,
     max_terms_option,
     option,
     plain_option,
@@ -90,6 +91,7 @@ def commands() -> None:
 @commands.command()
 @top_option("keywords")
 @plain_option
+@kind_option
 @option("--by", metavar="COLUMN", help="Give what sets each group apart: a table's column, or folder.")
 @option("--background", metavar="INDEX", help="Score against this index's document frequencies.")
 @scheme_option

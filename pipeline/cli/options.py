@@ -53,6 +53,9 @@ common_options = _all(
         "--text-column", metavar="COLUMN", multiple=True, help="A table's text. Repeat it to join a title and a body."
     ),
     option("--id-column", metavar="COLUMN", help="A table's ids."),
+    option("--title-column", metavar="COLUMN", help="A table's titles."),
+    option("--date-column", metavar="COLUMN", help="A table's dates."),
+    option("--split", metavar="paragraph|sentence", help="Make each piece of a text a document."),
     option("--encoding", metavar="NAME", help="The input's encoding. [default: detected]"),
     option("--input-format", metavar="TYPE", help="The type of standard input or of oddly named files, such as csv."),
     option("--jobs", metavar="N", type=int, help="Worker processes. [default: the usable cores]"),
@@ -68,6 +71,7 @@ printing_options = _all(
 )
 scheme_option = option("--scheme", metavar="NAME", help="A weighting scheme, such as classic, harman, sklearn or bm25.")
 plain_option = option("--plain", is_flag=True, help="Single words, scored by tf × idf alone.")
+kind_option = option("--kind", metavar="name|noun|opinion", multiple=True, help="Only terms of this kind; repeatable.")
 max_terms_option = option("--max-terms", metavar="N", type=int, help="Keep only each document's N heaviest words.")
 
 

@@ -40,7 +40,7 @@ def merge_frequencies(*parts: Frequencies) -> Frequencies:
     term, df = term.take(bounds[:-1]), sizes_of(bounds).astype(np.int32)
     for part in parts:
         repeated = where(part.df > 1)
-        df[term.searchsorted(part.terms.take(repeated))] += part.df.take(repeated) - 1
+        np.add.at(df, term.searchsorted(part.terms.take(repeated)), part.df.take(repeated).astype(np.int32) - 1)
     return _with_totals(term, df, parts)
 
 

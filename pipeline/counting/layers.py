@@ -12,13 +12,12 @@ from pipeline.counting.counters import Counter
 from pipeline.counting.counts import NO_COUNTS, Counts, add_counts, merge_counts
 from pipeline.counting.grams import count_grams
 from pipeline.counting.occurrences import Vocabulary, count_words
-from pipeline.counting.phrases import count_phrases, links
 
 
 class Layer(IntEnum):
     WORDS = 0
     GRAMS = 1
-    PHRASES = 2
+    KEYWORDS = 2  # see `keywords.postings`, which counts this one
 
 
 # One record per document. The index stores these bytes, so the layout is part of its format.
@@ -43,9 +42,7 @@ def _count_layer(batch: TokenizedBatch, layer: Layer) -> Counts:
     tokens = batch.tokens
     if layer == Layer.WORDS:
         return count_words(tokens, Vocabulary.of(tokens)).counts
-    if batch.analyser.raw:
-        return NO_COUNTS
-    return count_grams(tokens) if layer == Layer.GRAMS else count_phrases(tokens, links(tokens)).counted.counts
+    return NO_COUNTS if batch.analyser.raw else count_grams(tokens)
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Hashes, Ints, changes, ordered_by, run_bounds, sizes_of, where
+from pipeline.arrays import Flags, Hashes, Ints, changes, locate, ordered_by, run_bounds, sizes_of, where
 from pipeline.counting.counts import Counts
+from pipeline.hashes import hash_keys
 
 
 class Counted(NamedTuple):
@@ -31,6 +32,9 @@ class Vocabulary(NamedTuple):
     hashes: Hashes
     of_token: Ints
     of_part: Ints
+
+    def tokens_among(self, keys: frozenset[str]) -> Flags:
+        return locate(np.sort(hash_keys(list(keys))), self.hashes)[1].take(self.of_token)
 
     @classmethod
     def of(cls, tokens: Tokens) -> "Vocabulary":

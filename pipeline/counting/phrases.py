@@ -1,28 +1,49 @@
 """Phrases: the runs of words that an adapter's roles and grammar allow as one term."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.analysis.chars import HAN, classes_of
-from pipeline.analysis.contract import Role, Traits
+from pipeline.analysis.contract import Traits
+from pipeline.analysis.roles import Role
+from pipeline.analysis.style import by_role
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Flags, Floats, Ints, ordered_by, where
+from pipeline.arrays import Flags, Floats, Hashes, Ints, changes, concatenated, ordered_by, where
 from pipeline.counting.occurrences import Counted, count
-from pipeline.hashes import chain
+from pipeline.hashes import chain, hash_runs
+
+_IS_NOMINAL = by_role(dict.fromkeys(("action", "generic", "noun", "name"), 1)) > 0
 
 
-def by_role(weights: Mapping[str, float], default: float = 0) -> Floats:
-    table = np.full(Role.TERM + 1, default, np.float32)
-    table[[getattr(Role, name.upper()) for name in weights]] = list(weights.values())
-    return table
+class _Runs(NamedTuple):
+    term: Hashes
+    first: Ints
+    size: Ints
+    weight: Floats
+    is_loose: Flags
+
+
+class Phrases(NamedTuple):
+    """An occurrence's place is its first token. The other arrays go with the places."""
+
+    counted: Counted
+    size: Ints
+    weight: Floats  # of its first word's role times its last's
+    is_loose: Flags  # it crosses a numeral or conjunction, so it is a term only if the corpus shows it to be one
+
+
+_NONE = np.zeros(0, np.uint8)
+NO_PHRASES = Phrases(
+    count(_NONE.astype(np.uint64), _NONE.astype(int), _NONE), _NONE, _NONE.astype(np.float32), _NONE > 0
+)
 
 
 def links(tokens: Tokens) -> Flags:
     """Whether each token may be followed by the next in a phrase. The last token is a line break."""
     style, role, word = tokens.adapter.style, tokens.role, tokens.word
-    inner = by_role(style.inner) > 0
+    inner = by_role(dict.fromkeys(style.inner, 1)) > 0
     leads, follows = inner | (by_role(style.first) > 0), inner | (by_role(style.last) > 0)
     left = where(leads.take(role[:-1]) & follows.take(role[1:]) & (word[:-1] != word[1:]))
     sides = (Traits(role.take(side), tokens.lexicon.grammar[tokens.reading.take(side)]) for side in (left, left + 1))
@@ -35,32 +56,38 @@ def links(tokens: Tokens) -> Flags:
     return linked
 
 
-class Phrases(NamedTuple):
-    """An occurrence's place is its first token. The other arrays go with the places."""
-
-    counted: Counted
-    size: Ints
-    kind: Floats  # the product of its words' role weights
-
-
-def count_phrases(tokens: Tokens, linked: Flags) -> Phrases:
+def _grammatical_runs(tokens: Tokens, hashes: Hashes, linked: Flags) -> Iterator[_Runs]:
     style, role = tokens.adapter.style, tokens.role
-    first, inner, last = map(by_role, (style.first, style.inner, style.last))
+    first, is_inner, last = by_role(style.first), by_role(dict.fromkeys(style.inner, 1)) > 0, by_role(style.last)
     start = where(linked)
     start = start.compress(first.take(role.take(start)) > 0)
-    prefix, weight = tokens.lexicon.hash[tokens.word.take(start)], first.take(role.take(start))
-    found = []
-    for size in range(2, len(style.by_size) + 1):
+    term = hashes.take(start)
+    for size in range(2, style.longest + 1):
         end = start + (size - 1)
-        prefix, end_role = chain(prefix, tokens.lexicon.hash[tokens.word.take(end)]), role.take(end)
-        kind = weight * last.take(end_role)
-        ends = where(kind > 0)
-        found.append((prefix.take(ends), start.take(ends), np.full(len(ends), size, np.uint8), kind.take(ends)))
-        weight = weight * inner.take(end_role)
-        goes_on = where((weight > 0) & linked.take(end))
-        start, prefix, weight = start.take(goes_on), prefix.take(goes_on), weight.take(goes_on)
-    hashes, token, sizes, kind = map(np.concatenate, zip(*found, strict=True))
-    found.clear()
-    order, hashes = ordered_by(hashes)
-    token = token.take(order)
-    return Phrases(count(hashes, token, tokens.doc.take(token)), sizes.take(order), kind.take(order))
+        term, end_role = chain(term, hashes.take(end)), role.take(end)
+        weight = first.take(role.take(start)) * last.take(end_role)
+        ends = where(weight > 0)
+        sizes = np.full(len(ends), size, np.uint8)
+        yield _Runs(term.take(ends), start.take(ends), sizes, weight.take(ends), np.zeros(len(ends), bool))
+        goes_on = where(is_inner.take(end_role) & linked.take(end))
+        start, term = start.take(goes_on), term.take(goes_on)
+
+
+def _loose_runs(tokens: Tokens, hashes: Hashes, is_conjunction: Flags) -> _Runs:
+    """A noun and a numeral, or two nouns with a numeral or conjunction between: 一带一路, Босния и Герцеговина."""
+    is_noun, is_number = _IS_NOMINAL.take(tokens.role), tokens.role == Role.NUMBER
+    twos = where(is_noun[:-1] & is_number[1:])
+    threes = where(is_noun[:-2] & (is_number | is_conjunction)[1:-1] & is_noun[2:])
+    first, size = np.concatenate((twos, threes)), np.array((2, 3), np.uint8).repeat((len(twos), len(threes)))
+    return _Runs(hash_runs(hashes, first, size), first, size, np.ones(len(first), np.float32), size > 0)
+
+
+def count_phrases(tokens: Tokens, linked: Flags, is_conjunction: Flags) -> Phrases:
+    hashes = tokens.hashes
+    runs = concatenated([*_grammatical_runs(tokens, hashes, linked), _loose_runs(tokens, hashes, is_conjunction)])
+    order, term = ordered_by(runs.term)
+    # A run can be loose in one place and grammatical in another, which leaves its occurrences out of order.
+    if ((term[1:] == term[:-1]) & (np.diff(runs.first.take(order)) < 0)).any():
+        order = order.take((changes(term).cumsum() << 32 | runs.first.take(order)).argsort(kind="stable"))
+    first, size, weight, is_loose = (column.take(order) for column in runs[1:])
+    return Phrases(count(term, first, tokens.doc.take(first)), size, weight, is_loose)

@@ -7,7 +7,7 @@ from itertools import groupby
 from pipeline.analysis.chars import encodable
 from pipeline.arrays import Hashes, where
 from pipeline.counting.counts import NO_COUNTS
-from pipeline.counting.frequencies import Frequencies, merge_frequencies, repeated_terms
+from pipeline.counting.frequencies import Frequencies, repeated_terms
 from pipeline.counting.layers import Layer, TermCounts, languages_in
 from pipeline.index.blocks import buckets_of, unpack_columns, unpack_text
 from pipeline.index.database import Database
@@ -79,13 +79,13 @@ class SavedIndex:
         segments = self.documents.segments
         return TermCounts({layer: segments.counts(layer, terms) for layer in layers}, segments.profiles)
 
-    def frequencies(self, terms: Hashes | None) -> Frequencies:
-        """Those of these words and phrases, which are in order. None stands for all."""
+    def frequencies(self, terms: Hashes | None, plain: bool) -> Frequencies:
+        """Those of these keyword terms, or plain words, which are in order. None stands for all."""
         segments = self.documents.segments
         ranges = [
             Frequencies(NO_COUNTS.terms, NO_COUNTS.doc, len(self.documents), int(segments.profiles["words"].sum()))
         ]
         for bucket, wanted in buckets_of(terms):
-            layers = (segments.bucket(layer, bucket, wanted) for layer in (Layer.WORDS, Layer.PHRASES))
-            ranges.append(repeated_terms(merge_frequencies(*(Frequencies(c.terms, c.df) for c in layers))))
+            counts = segments.bucket(Layer.WORDS if plain else Layer.KEYWORDS, bucket, wanted)
+            ranges.append(Frequencies(counts.terms, counts.df))
         return repeated_terms(*ranges)

@@ -1,16 +1,18 @@
 """Segments: the counts of some documents, written once. A removed document is masked, then merged away."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pipeline.analysis.batches import identify
 from pipeline.arrays import Hashes, Ints, bounds_of, look_up
+from pipeline.counting.counters import Counter, count_texts
 from pipeline.counting.counts import NO_COUNTS, Counts, merge_counts
 from pipeline.counting.layers import PROFILE, Layer, LayerCounter, TermCounts, merge_term_counts
 from pipeline.index.blocks import buckets_of, pack_counts, unpack_counts, unpack_text
 from pipeline.index.database import SLOT, Database
+from pipeline.keywords.postings import PostingsCounter
 from pipeline.options import Analysis
 from pipeline.reading.catalog import LARGEST_BATCH
 
@@ -75,9 +77,12 @@ def _packed(counts: TermCounts) -> Packed:
 def analyse_segment(packed_texts: list[bytes], analysis: Analysis) -> tuple[Packed, dict[int, str]]:
     """A segment of stored texts, and those of them whose language is not supported."""
     blobs = list(map(unpack_text, packed_texts))
-    languages, count = identify(blobs, analysis), LayerCounter(tuple(Layer)).of_texts
-    runs = runs_of(list(map(len, blobs)), LARGEST_BATCH)
-    batches = [count(list(map(bytes.decode, blobs[run])), languages.of_doc[run], analysis) for run in runs]
+    languages, batches = identify(blobs, analysis), []
+    counters: list[Counter[Any]] = [LayerCounter((Layer.WORDS, Layer.GRAMS)), PostingsCounter()]
+    for run in runs_of(list(map(len, blobs)), LARGEST_BATCH):
+        texts = list(map(bytes.decode, blobs[run]))
+        counts, keywords = count_texts(texts, languages.of_doc[run], analysis, counters)
+        batches.append(TermCounts(counts.layers | {Layer.KEYWORDS: keywords}, counts.profiles))
     return _packed(merge_term_counts(batches)), languages.unsupported
 
 

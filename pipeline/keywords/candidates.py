@@ -2,18 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from pipeline.analysis.batches import TokenizedBatch
+from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Flags, Hashes, Ints, Strings, bounds_of, concatenated, narrowed, numbered, sum_by_key, where
+from pipeline.arrays import (
+    Flags,
+    Hashes,
+    Ints,
+    Strings,
+    bounds_of,
+    concatenated,
+    narrowed,
+    numbered,
+    ordered_by,
+    sum_by_key,
+    where,
+)
 from pipeline.counting.counters import Counter
 from pipeline.counting.frequencies import Frequencies, merge_frequencies
 from pipeline.counting.occurrences import Vocabulary, count_words
-from pipeline.counting.phrases import count_phrases, links
+from pipeline.counting.phrases import NO_PHRASES, count_phrases, links
 from pipeline.keywords.features import TermFeatures, TokenFeatures
+from pipeline.keywords.furniture import count_lines, line_hashes
 
 _LONGEST_TITLE = 40  # tokens
 
@@ -26,6 +41,7 @@ class Candidates:
     docs: Ints  # the documents' places in the batch
     doc_bounds: Ints  # of each document's tokens
     title_end: Ints  # by document, the token that ends its title; its first token if it has none
+    personal_tokens: Ints  # by document, how many are opinions or personal words
     # By term: the words, then the phrases.
     terms: Hashes
     df: Ints  # within these documents
@@ -34,6 +50,9 @@ class Candidates:
     count: Ints
     features: TermFeatures
     word_pairs: int
+    occurrences: Ints  # the first token of each, pair after pair and in the order of the text
+    line_bounds: Ints  # of each line's tokens
+    lines: Hashes
     # By token.
     start: Ints
     end: Ints
@@ -44,45 +63,76 @@ class Candidates:
     keys: Strings
     codes: Ints  # of the text, in as few bytes as they need
 
+    @cached_property
+    def occurrence_bounds(self) -> Ints:
+        return bounds_of(self.count)
 
-def _title_ends(tokens: Tokens, doc_bounds: Ints) -> Ints:
+    def first_token(self, pairs: Ints) -> Ints:
+        return self.occurrences.take(self.occurrence_bounds.take(pairs))
+
+    def last_token(self, pairs: Ints) -> Ints:
+        """Where the last occurrence starts."""
+        return self.occurrences.take(self.occurrence_bounds.take(pairs + 1) - 1)
+
+
+def _line_bounds(tokens: Tokens) -> Ints:
+    return np.concatenate(([0], where(tokens.first_char == ord("\n")) + 1), dtype=np.int32)
+
+
+def _title_ends(line_bounds: Ints, doc_bounds: Ints) -> Ints:
     """A title is a short first line that more lines follow."""
-    breaks = np.append(where(tokens.first_char == ord("\n")), len(tokens.start))
-    first, end = doc_bounds[:-1], breaks.take(breaks.searchsorted(doc_bounds[:-1]))
+    first = doc_bounds[:-1]
+    end = line_bounds.take(line_bounds.searchsorted(first, "right"), mode="clip") - 1
     return np.where((end - first <= _LONGEST_TITLE) & (end < doc_bounds[1:] - 1), end, first)
+
+
+def candidates_of(batch: TokenizedBatch, plain: bool = False) -> Candidates:
+    """With `plain` there are only words."""
+    tokens, adapter = batch.tokens, batch.tokens.adapter
+    vocabulary, doc_bounds, line_bounds = (
+        Vocabulary.of(tokens),
+        tokens.doc_bounds(len(batch.docs)),
+        _line_bounds(tokens),
+    )
+    words = count_words(tokens, vocabulary)
+    linked = np.zeros(len(tokens.doc), bool) if plain else links(tokens)
+    phrases = NO_PHRASES if plain else count_phrases(tokens, linked, vocabulary.tokens_among(adapter.conjunctions))
+    by_token, pairs = TokenFeatures(tokens, linked, phrases), (words.counts, phrases.counted.counts)
+    is_personal = vocabulary.tokens_among(adapter.personal_words) | (tokens.role == Role.OPINION)
+    return Candidates(
+        lang=batch.lang,
+        docs=batch.docs,
+        doc_bounds=doc_bounds,
+        title_end=_title_ends(line_bounds, doc_bounds),
+        personal_tokens=np.bincount(tokens.doc.compress(is_personal), minlength=len(batch.docs)),
+        terms=np.concatenate([counts.terms for counts in pairs]),
+        df=np.concatenate([counts.df for counts in pairs], dtype=np.int32),
+        doc=np.concatenate([counts.doc for counts in pairs]),
+        count=np.concatenate([counts.values for counts in pairs]),
+        features=concatenated([by_token.of_words(words), by_token.of_phrases()]),
+        word_pairs=len(words.counts.doc),
+        occurrences=np.concatenate((words.place >> 1, phrases.counted.place), dtype=np.int32),
+        line_bounds=line_bounds,
+        lines=line_hashes(tokens, line_bounds),
+        start=tokens.start,
+        end=tokens.end,
+        word=narrowed(vocabulary.of_token),
+        opens_sentence=by_token.opens_sentence,
+        hashes=vocabulary.hashes,
+        keys=tokens.lexicon.key[vocabulary.words],
+        codes=narrowed(tokens.text.codes),
+    )
 
 
 @dataclass(frozen=True)
 class CandidateCounter(Counter[list[Candidates]]):
+    plain: bool = False  # single words as they were cut
     ranges: int = 1  # of terms, for each of which the batch's document frequencies are kept
 
     def count(self, batch: TokenizedBatch) -> Candidates:
-        tokens = batch.tokens
-        linked = np.zeros(len(tokens.doc), bool) if batch.analyser.raw else links(tokens)
-        vocabulary, doc_bounds = Vocabulary.of(tokens), tokens.doc_bounds(len(batch.docs))
-        words, phrases = count_words(tokens, vocabulary), count_phrases(tokens, linked)
-        by_token = TokenFeatures(tokens, linked, phrases)
-        pairs = (words.counts, phrases.counted.counts)
-        features = concatenated([by_token.of_words(words), by_token.of_phrases()])
-        return Candidates(
-            lang=batch.lang,
-            docs=batch.docs,
-            doc_bounds=doc_bounds,
-            title_end=_title_ends(tokens, doc_bounds),
-            terms=np.concatenate([counts.terms for counts in pairs]),
-            df=np.concatenate([counts.df for counts in pairs], dtype=np.int32),
-            doc=np.concatenate([counts.doc for counts in pairs]),
-            count=np.concatenate([counts.values for counts in pairs]),
-            features=features,
-            word_pairs=len(words.counts.doc),
-            start=tokens.start,
-            end=tokens.end,
-            word=narrowed(vocabulary.of_token),
-            opens_sentence=by_token.opens_sentence,
-            hashes=vocabulary.hashes,
-            keys=tokens.lexicon.key[vocabulary.words],
-            codes=narrowed(tokens.text.codes),
-        )
+        if self.plain or batch.analyser.raw:
+            return candidates_of(batch, plain=True)
+        return candidates_of(batch._replace(tokens=batch.analyser.regroup(batch.tokens)))
 
     def combine(self, parts: list[list[Candidates]], langs: Sequence[str]) -> list[Candidates]:
         return [sections[0] if len(sections) == 1 else _joined(sections) for sections in parts]
@@ -92,8 +142,13 @@ class CandidateCounter(Counter[list[Candidates]]):
 
 
 def frequencies_of(batch: list[Candidates]) -> Frequencies:
-    totals = ((len(part.docs), int(part.count[: part.word_pairs].sum())) for part in batch)
-    return merge_frequencies(*(Frequencies(part.terms, part.df, *n) for part, n in zip(batch, totals, strict=True)))
+    """Of the terms, and of the lines."""
+    parts = []
+    for part in batch:
+        lines = count_lines(part.lines, part.line_bounds, part.doc_bounds)
+        words = int(part.count[: part.word_pairs].sum())
+        parts += [Frequencies(part.terms, part.df, len(part.docs), words), Frequencies(lines.terms, lines.df)]
+    return merge_frequencies(*parts)
 
 
 def _joined(sections: list[Candidates]) -> Candidates:
@@ -108,8 +163,8 @@ def _joined(sections: list[Candidates]) -> Candidates:
     is_phrase = np.concatenate([np.arange(len(section.terms)) >= section.word_pairs for section in sections])
     term = numbered(column("terms"))[1] + is_phrase * len(count)
     alone = count * (features.size > 0)
-    first, total, total_alone, kind, whole = sum_by_key(
-        term, count, alone, features.kind * alone, features.whole * count
+    first, total, total_alone, role_weight, whole = sum_by_key(
+        term, count, alone, features.role_weight * alone, features.whole * count
     )
     # A term is spelled as in the section that has it most often.
     most = (order := np.lexsort((-alone, term))).take(sum_by_key(term.take(order))[0])
@@ -118,14 +173,17 @@ def _joined(sections: list[Candidates]) -> Candidates:
     return replace(
         sections[0],
         doc_bounds=tokens[[0, -1]],
+        personal_tokens=column("personal_tokens").sum(keepdims=True),
+        occurrences=(column("occurrences") + shift.repeat(count)).take(ordered_by(term.repeat(count))[0]),
+        line_bounds=np.concatenate([[0], *(s.line_bounds[1:] + by for s, by in zip(sections, tokens, strict=False))]),
+        lines=column("lines"),
         terms=column("terms").take(first),
         df=np.ones(len(first), np.int32),
         doc=np.zeros(len(first), np.int32),
         count=total,
         features=TermFeatures(*(feature.take(most) for feature in features))._replace(
-            first=(features.first + shift).take(first),
             shown=(features.shown + shift).take(most),
-            kind=kind / np.maximum(total_alone, 1),
+            role_weight=role_weight / np.maximum(total_alone, 1),
             whole=whole / total,
         ),
         word_pairs=int(np.count_nonzero(~is_phrase.take(first))),

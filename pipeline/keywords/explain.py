@@ -15,7 +15,6 @@ from pipeline.keywords.candidates import Candidates
 from pipeline.keywords.ranking import best_pairs
 from pipeline.keywords.score import KeywordOptions, Scores
 from pipeline.keywords.spelling import spell
-from pipeline.options import Analysis
 from pipeline.rows import ExplainRow
 
 # A term, and whether it was found as a mere run of tokens and not as a counted word or phrase.
@@ -43,9 +42,17 @@ def _as_run(candidates: Candidates, words: Hashes, term: int) -> _Found:
     return _Found((term, True), sizes_of(starts.searchsorted(candidates.doc_bounds)), np.full(len(candidates.docs), -1))
 
 
-def _meanings(candidates: Candidates, term: str, analysis: Analysis) -> list[list[_Found]]:
+def _meanings(candidates: Candidates, term: str, options: KeywordOptions) -> list[list[_Found]]:
     """What a typed term can mean, in tiers: a later tier counts only if no document has an earlier one."""
-    variants = [words for words in analyser_for(candidates.lang, analysis).entries([term])[0].variants() if len(words)]
+    analysis = options.analysis
+    analyser = analyser_for(candidates.lang, analysis)
+    entries = [analyser.entries([term], regrouped)[0] for regrouped in dict.fromkeys((not options.plain, False))]
+    sequences = [keys for entry in entries for keys in entry.sequences() if keys]
+    # Out of its sentence, a name may not be known for one.
+    sequences += [
+        (separator.join(keys),) for keys in sequences if len(keys) > 1 and not options.plain for separator in ("", " ")
+    ]
+    variants = list(map(hash_keys, dict.fromkeys(sequences)))
     literal = hash_keys([term])
     variants.sort(key=lambda words: not np.array_equal(words, literal))
     counted = [_as_counted(candidates, words) for words in variants]
@@ -55,10 +62,10 @@ def _meanings(candidates: Candidates, term: str, analysis: Analysis) -> list[lis
     return [as_typed, counted, runs] if analysis.raw else [counted, as_typed, runs]
 
 
-def meaning_frequencies(batch: list[Candidates], terms: Sequence[str], analysis: Analysis) -> Counter[Meaning]:
+def meaning_frequencies(batch: list[Candidates], terms: Sequence[str], options: KeywordOptions) -> Counter[Meaning]:
     df = Counter[Meaning]()
     for candidates in batch:
-        every = (found for term in terms for tier in _meanings(candidates, term, analysis) for found in tier)
+        every = (found for term in terms for tier in _meanings(candidates, term, options) for found in tier)
         df.update({found.meaning: int(np.count_nonzero(found.counts)) for found in every})
     return df
 
@@ -98,7 +105,7 @@ def term_rows(
     for candidates in batch:
         scores, doc = Scores(candidates, frequencies, options), np.arange(len(candidates.docs))
         for term in terms:
-            tiers = _meanings(candidates, term, options.analysis)
+            tiers = _meanings(candidates, term, options)
             occurring = ([found for found in tier if df[found.meaning]] for tier in tiers)
             known = next(filter(None, (*occurring, *tiers)))
             count, pair = (np.stack([found.counts for found in known]), np.stack([found.pair for found in known]))

@@ -5,33 +5,39 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.analysis.chars import CharTable, one_of
-from pipeline.analysis.contract import Role
+from pipeline.analysis.roles import ROLES, Role
+from pipeline.analysis.style import by_role
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Flags, Floats, Ints, bounds_of, reduce_runs, sizes_of, spread, where
+from pipeline.arrays import Flags, Floats, Ints, bounds_of, owners, reduce_runs, sizes_of, spread, where
 from pipeline.counting.occurrences import Counted
-from pipeline.counting.phrases import Phrases, by_role
+from pipeline.counting.phrases import Phrases
 
+# A term's kind is the highest that any of its words has. LOOSE is a noun that may prove to be a set phrase.
+NAME, NOUN, OPINION, LOOSE = range(4)
+KIND_NAMES = ("name", "noun", "opinion", "noun")
+_KIND_OF_ROLE = np.full(ROLES, NOUN, np.uint8)
+_KIND_OF_ROLE[[Role.NAME, Role.PERSON, Role.LINK]], _KIND_OF_ROLE[[Role.OPINION, Role.PREDICATE]] = NAME, OPINION
 _USER_TERM_WEIGHT = 4.0
+_NEVER_ALONE = 0.35  # what is left of a term all of whose occurrences are nested
 _ends_sentence = one_of("\n\t.!?:…。")
-_ROLES = Role.TERM + 1
 _case_of = CharTable(lambda char: 1 + char.isupper(), np.uint8)
 
 
 class TermFeatures(NamedTuple):
     """By pair."""
 
-    first: Ints  # the token of its first occurrence
     shown: Ints  # the token of the occurrence to spell it from
     size: Ints  # in tokens; 0 for a bare number, or a word seen only inside others
-    kind: Floats  # these three are the factors of the same names
-    whole: Floats
+    kind: Ints
+    role_weight: Floats  # the factor `kind`
+    whole: Floats  # the factor of that name, and so is the next
     rarity: Floats
 
 
 class _Occurrences(NamedTuple):
     token: Ints
     size: Ints
-    kind: Floats
+    role_weight: Floats
     is_alone: Flags  # false for a sub-word or a number, which cannot be a keyword here
 
 
@@ -48,10 +54,18 @@ def sentence_starts(tokens: Tokens) -> Flags:
 def _longest_repeats(phrases: Phrases, tokens: int) -> Ints:
     """The size of the longest phrase that its document repeats and that starts at each token, or just before."""
     count = phrases.counted.counts.values
-    repeated = where((count > 1).repeat(count))
+    repeated = where((count > 1).repeat(count) & ~phrases.is_loose)
     longest = np.zeros(tokens + 1, np.uint8)
     np.maximum.at(longest, phrases.counted.place.take(repeated) + 1, phrases.size.take(repeated))
     return np.maximum(longest[1:], longest[:-1])
+
+
+def _left_when_cut(cut: float, at_edge: Floats) -> Floats:
+    """By the role of the word that continues a phrase: the better it opens or ends one, the more it takes away."""
+    strength = np.where(at_edge > 0, np.minimum(at_edge, 1), 1)
+    strength[[Role.MARK, Role.OPINION, Role.PREDICATE]] = 0  # a noun is whole beside its predicate
+    left: Floats = np.float32(cut) ** strength
+    return left
 
 
 class TokenFeatures:
@@ -63,11 +77,13 @@ class TokenFeatures:
         self._alone = by_role({**style.alone, "term": _USER_TERM_WEIGHT})
         # The role of the word that continues a phrase on each side, or 0.
         self._left, self._right = np.roll(role * linked, 1), np.roll(role, -1) * linked
-        # By nesting, left role and right role.
-        self._whole = np.multiply.outer(
-            np.array((1, style.nested), np.float32), np.outer(by_role(style.cut_left, 1), by_role(style.cut_right, 1))
+        self._right[:-1][(self._right[:-1] == Role.LINK) & (self._right[1:] >= Role.OPINION)] = 0  # as in 部屋が狭い
+        sides = (
+            _left_when_cut(style.cut_left, by_role(style.first)),
+            _left_when_cut(style.cut_right, by_role(style.last)),
         )
-        self._never_alone = style.never_alone
+        # By nesting, left role and right role.
+        self._whole = np.multiply.outer(np.array((1, style.nested), np.float32), np.outer(*sides))
         self._longest_repeat = _longest_repeats(phrases, len(role))
         self.opens_sentence = sentence_starts(tokens)
         self._oddness = lexicon.oddness[tokens.reading]
@@ -77,40 +93,37 @@ class TokenFeatures:
     def of_words(self, words: Counted) -> TermFeatures:
         role = self._role.take(token := words.place >> 1)
         is_alone = (words.place & 1 == 0) & (role != Role.NUMBER)
-        return self._summed(
-            words, _Occurrences(token, np.ones(len(token), np.uint8), self._alone.take(role * is_alone), is_alone)
-        )
+        size = np.ones(len(token), np.uint8)
+        return self._summed(words, _Occurrences(token, size, self._alone.take(role * is_alone), is_alone))
 
     def of_phrases(self) -> TermFeatures:
-        counted, size, kind = self._phrases
-        return self._summed(counted, _Occurrences(counted.place, size, kind, np.ones(len(size), bool)))
+        counted, size, weight, is_loose = self._phrases
+        features = self._summed(counted, _Occurrences(counted.place, size, weight, np.ones(len(size), bool)))
+        features.kind[is_loose.take(counted.bounds[:-1])] = LOOSE
+        return features
 
-    def _summed(self, counted: Counted, found: _Occurrences) -> TermFeatures:
+    def _summed(self, counted: Counted, every: _Occurrences) -> TermFeatures:
         count, firsts = counted.counts.values, counted.bounds[:-1]
-        token, size, kind, is_alone = found
-        is_nested = self._longest_repeat.take(token) > size
-        sides = self._left.take(token) * np.uint8(_ROLES) + self._right.take(token + (size - 1))
-        whole = self._whole.take(is_nested * np.int16(_ROLES**2) + sides) * is_alone
-        first, pair_size, pair_kind, pair_whole, is_ever_alone = (
-            column.take(firsts) for column in (token, size, kind, whole, is_alone)
-        )
+        is_nested = self._longest_repeat.take(every.token) > every.size
+        sides = self._left.take(every.token) * np.uint8(ROLES) + self._right.take(every.token + (every.size - 1))
+        whole = self._whole.take(is_nested * np.int16(ROLES**2) + sides) * every.is_alone
+        shown, size, role_weight, is_ever_alone, pair_whole = (column.take(firsts) for column in (*every, whole))
         # Most pairs occur once, and are done.
         repeats = where(count > 1)
-        count, shown = count.take(repeats), first.copy()
-        occurrence, bounds = spread(firsts.take(repeats), count), bounds_of(count)
-        found, pair = _Occurrences(*(column.take(occurrence) for column in found)), np.arange(len(count)).repeat(count)
+        count = count.take(repeats)
+        occurrence, bounds, pair = spread(firsts.take(repeats), count), bounds_of(count), owners(count)
+        repeated = _Occurrences(*(column.take(occurrence) for column in every))
         alone_count, nested_count = (
-            sizes_of(bounds_of(flags).take(bounds)) for flags in (found.is_alone, is_nested.take(occurrence))
+            sizes_of(bounds_of(flags).take(bounds)) for flags in (repeated.is_alone, is_nested.take(occurrence))
         )
-        pair_kind[repeats] = np.bincount(pair, found.kind) / np.maximum(alone_count, 1)
+        role_weight[repeats] = np.bincount(pair, repeated.role_weight) / np.maximum(alone_count, 1)
         pair_whole[repeats] = np.bincount(pair, whole.take(occurrence)) / count
-        pair_whole[repeats.compress(nested_count == count)] *= self._never_alone
+        pair_whole[repeats.compress(nested_count == count)] *= _NEVER_ALONE
         is_ever_alone[repeats] = alone_count > 0
-        shown[repeats] = self._most_typical(found, pair, count)
-        rarity = reduce_runs(np.add, self._rarity, shown, pair_size) / pair_size
-        return TermFeatures(
-            first.astype(np.int32), shown.astype(np.int32), pair_size * is_ever_alone, pair_kind, pair_whole, rarity
-        )
+        shown[repeats] = self._most_typical(repeated, pair, count)
+        kind = reduce_runs(np.maximum, _KIND_OF_ROLE.take(self._role), shown, size)
+        rarity = reduce_runs(np.add, self._rarity, shown, size) / size
+        return TermFeatures(shown.astype(np.int32), size * is_ever_alone, kind, role_weight, pair_whole, rarity)
 
     def _most_typical(self, found: _Occurrences, pair: Ints, count: Ints) -> Ints:
         """Each pair's least odd occurrence; of those, one in mid-sentence, with the usual capitals, and early."""

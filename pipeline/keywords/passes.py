@@ -17,14 +17,14 @@ class Counted(NamedTuple):
     frequencies: list[list[Ref]]  # by range of terms, then by batch
 
 
-def candidate_counter(passes: CountingPasses) -> CandidateCounter:
+def candidate_counter(passes: CountingPasses, plain: bool = False) -> CandidateCounter:
     # Each range of terms is merged apart, so that no worker has to hold them all.
     is_large = len(passes.documents.batches) > _MOST_RANGES
-    return CandidateCounter(ranges=min(passes.runner.workers, _MOST_RANGES) if is_large else 1)
+    return CandidateCounter(plain, ranges=min(passes.runner.workers, _MOST_RANGES) if is_large else 1)
 
 
-def count_candidates(passes: CountingPasses) -> Counted:
-    candidates, *frequencies = passes.count(candidate_counter(passes))
+def count_candidates(passes: CountingPasses, plain: bool = False) -> Counted:
+    candidates, *frequencies = passes.count(candidate_counter(passes, plain))
     return Counted(candidates, frequencies)
 
 

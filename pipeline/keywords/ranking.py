@@ -19,9 +19,9 @@ def best_pairs(scores: Scores) -> tuple[Ints, Floats]:
     """The keywords' pairs and scores, by document and then by rank. Ties go to the earlier, then the longer."""
     candidates, features = scores.candidates, scores.candidates.features
     top = scores.options.top
-    pairs = scores.eligible()
-    score, doc = scores.score(pairs), candidates.doc.take(pairs)
-    tie = features.first.take(pairs) * np.int64(256) - features.size.take(pairs)
+    pairs, score = scores.scored()
+    doc = candidates.doc.take(pairs)
+    tie = candidates.first_token(pairs) * np.int64(256) - features.size.take(pairs)
     if scores.options.plain:
         best = best_per_row(doc, score, tie, top)
         return pairs.take(best), score.take(best)
@@ -29,8 +29,8 @@ def best_pairs(scores: Scores) -> tuple[Ints, Floats]:
     best = best_per_row(doc, score, tie, limit)
     while True:
         row, pair = doc.take(best), pairs.take(best)
-        ranked = Ranked(row, features.shown.take(pair), features.size.take(pair), candidates.count.take(pair))
-        kept = remove_overlaps(ranked, candidates.word, top, scores.style.relatives)
+        ranked = Ranked(row, features.shown.take(pair), features.size.take(pair))
+        kept = remove_overlaps(ranked, candidates.word, top)
         listed, found = (np.bincount(rows, minlength=len(candidates.docs)) for rows in (row, row.take(kept)))
         ran_out = (listed == limit) & (found < top)
         chosen.append(best.take(kept.compress(~ran_out.take(row.take(kept)))))

@@ -7,9 +7,10 @@ import numpy as np
 from pipeline.analysis.analyser import adapter_for
 from pipeline.arrays import Floats, Ints, owners, where
 from pipeline.counting.frequencies import Frequencies
+from pipeline.keywords import factors
 from pipeline.keywords.candidates import Candidates
+from pipeline.keywords.features import KIND_NAMES
 from pipeline.options import Analysis
-from pipeline.rows import FACTORS
 from pipeline.weighting import Scheme, Sizes, chosen_scheme, salience, weigh
 
 
@@ -19,13 +20,14 @@ class KeywordOptions:
     top: int
     scheme: str | None = None
     plain: bool = False  # single words by tf × idf alone
+    kinds: tuple[str, ...] = ()  # only terms of these kinds; none stands for all
 
 
 class Scores:
     """The scores of some candidates against a corpus. Arrays are by pair unless they say otherwise."""
 
     def __init__(self, candidates: Candidates, frequencies: Frequencies, options: KeywordOptions) -> None:
-        self.candidates, self.options = candidates, options
+        self.candidates, self.options, self._frequencies = candidates, options, frequencies
         self.style = style = adapter_for(candidates.lang).style
         self.scheme: Scheme = chosen_scheme(options.scheme, "salience") or salience(style.tf_power, style.idf_power)
         doc, count, words = candidates.doc, candidates.count, slice(candidates.word_pairs)
@@ -38,29 +40,28 @@ class Scores:
         self.tfidf, self.norm_of_doc = weigh(self.scheme, count, doc, idf, self.sizes, words)
 
     def eligible(self) -> Ints:
-        """The pairs that can be keywords."""
+        """The pairs that can be keywords, unless a factor proves to be 0."""
         features = self.candidates.features
-        return where(features.size[: self.candidates.word_pairs] > 0 if self.options.plain else features.kind > 0)
+        is_eligible = features.size > 0 if self.options.plain else features.role_weight > 0
+        if self.options.kinds:
+            is_eligible &= np.isin(KIND_NAMES, self.options.kinds).take(features.kind)
+        return where(is_eligible)
 
     def factors(self, pairs: Ints) -> dict[str, Floats]:
         if self.options.plain:
             return {}
         candidates, style, features = self.candidates, self.style, self.candidates.features
-        size, first, doc = features.size.take(pairs), features.first.take(pairs), candidates.doc.take(pairs)
-        chars = candidates.end.take(first + size - 1) - candidates.start.take(first)
-        by_size = np.array((0, *style.by_size), float).take(size) * np.array((0, *style.by_chars)).take(
-            chars, mode="clip"
-        )
-        early = 1 + style.early_boost * style.early_tokens / (
-            style.early_tokens + (first - candidates.doc_bounds.take(doc))
-        )
-        early *= 1 + style.title_boost * (first < candidates.title_end.take(doc))
-        is_one_off = (
-            (size > 1) & (candidates.count.take(pairs) == 1) & (self.df_of_term.take(self.term.take(pairs)) == 1)
-        )
-        recurrence = np.array((1, style.one_off)).take(is_one_off.view(np.uint8))
-        kind, whole, rarity = (column.take(pairs) for column in (features.kind, features.whole, features.rarity))
-        return dict(zip(FACTORS, (kind, by_size, whole, early, rarity, recurrence), strict=True))
+        df = self.df_of_term.take(self.term.take(pairs))
+        return {
+            "kind": features.role_weight.take(pairs),
+            "size": factors.size(candidates, pairs, style),
+            "whole": features.whole.take(pairs),
+            "early": factors.early(candidates, pairs, style),
+            "rarity": features.rarity.take(pairs),
+            "recurrence": factors.recurrence(candidates, pairs, style, df, self._frequencies),
+            "stance": factors.stance(candidates, pairs, style),
+            "body": factors.body(candidates, pairs, self._frequencies),
+        }
 
     def times_factors(self, weight: Floats, pairs: Ints) -> Floats:
         for factor in self.factors(pairs).values():
@@ -68,4 +69,12 @@ class Scores:
         return weight
 
     def score(self, pairs: Ints) -> Floats:
-        return self.times_factors(self.tfidf.take(pairs), pairs)
+        score: Floats = self.tfidf.take(pairs) * self.times_factors(np.ones(len(pairs)), pairs)
+        return score
+
+    def scored(self) -> tuple[Ints, Floats]:
+        """The pairs that can be keywords, and their scores."""
+        pairs = self.eligible()
+        factor = self.times_factors(np.ones(len(pairs)), pairs)
+        kept = where(factor > 0)
+        return pairs.take(kept), (self.tfidf.take(pairs) * factor).take(kept)

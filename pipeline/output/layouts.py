@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from pipeline.rows import FACTORS
-
 Cells = tuple[Any, ...]
 
 
@@ -25,7 +23,7 @@ def _ranked(head: Cells, items: list[Any], *fields: str) -> list[Cells]:
 
 def _explained(row: Any) -> list[Cells]:
     factors = row.get("factors", {})
-    return [(*map(row.get, _FIGURES), *map(factors.get, FACTORS), row.get("score"))]
+    return [(*map(row.get, _FIGURES), *map((factors | {"score": row.get("score")}).get, _SCORING))]
 
 
 def _neighbours(row: Any) -> list[Cells]:
@@ -39,6 +37,7 @@ def _members(row: Any) -> list[Cells]:
 
 
 _FIGURES = {"id": str, "term": str, "count": int, "length": int, "df": int, "tf": float, "idf": float, "tfidf": float}
+_SCORING = ("kind", "size", "whole", "early", "rarity", "recurrence", "score", "stance", "body")
 _SUMMARY = dict.fromkeys(("added", "changed", "removed", "unchanged"), int)
 
 LAYOUTS = {
@@ -47,7 +46,7 @@ LAYOUTS = {
         lambda row: _ranked((row["id"], row["lang"]), row["keywords"], "term", "score"),
         repeated=2,
     ),
-    "explain": Layout({**_FIGURES, **dict.fromkeys(FACTORS, float), "score": float}, _explained, repeated=1),
+    "explain": Layout({**_FIGURES, **dict.fromkeys(_SCORING, float)}, _explained, repeated=1),
     "tokens": Layout(
         {"id": str, "number": int, "text": str, "term": str},
         lambda row: _ranked((row["id"],), row["tokens"], "text", "term"),

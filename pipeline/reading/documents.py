@@ -21,6 +21,8 @@ class Document(NamedTuple):
     row: int = 0  # 0 when the whole file is the document
     id: str | None = None
     columns: Mapping[str, str] = NO_COLUMNS
+    title: str = ""  # a table's title column, or the file's own title
+    date: str = ""  # as it is written
 
 
 class Problem(NamedTuple):

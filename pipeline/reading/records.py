@@ -82,7 +82,7 @@ def record_documents(
             cells = {wanted.get(folded(name), name): cell for name, cell in cells.items()}
             if cells.keys().isdisjoint(columns.text):
                 textless.append(row)
-        _, text, _, own_id, others = columns.document(file, row, cells)
+        _, text, _, own_id, others, *_ = columns.document(file, row, cells)
         others = others and {encodable(name): encodable(cell) for name, cell in others.items()}
         yield Document(file, text, row, own_id and encodable(own_id), others)
     if textless:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pipeline.arrays import Hashes, distinct, locate, look_up, reduce_runs, where
+from pipeline.arrays import Hashes, distinct, locate, reduce_runs, where
 from pipeline.counting.counts import Weights
 from pipeline.keywords.candidates import CandidateCounter
+from pipeline.keywords.features import LOOSE
 from pipeline.keywords.overlaps import Ranked, remove_overlaps
 from pipeline.keywords.spelling import spell
 from pipeline.options import Analysis
@@ -24,14 +25,18 @@ def shared_terms(
     for part in CandidateCounter().of_texts([d.text for d in others], [d.lang for d in others], analysis):
         term = part.terms.repeat(part.df)
         terms_of_other |= {doc: distinct(term[part.doc == place]) for place, doc in enumerate(part.docs.tolist())}
-    weight_of_token = look_up(words.terms, words.values, candidates.hashes).take(candidates.word)
+    # A whole name or a negated word has no weight of its own, and is at least as telling as most words.
+    place, is_weighed = locate(words.terms, candidates.hashes)
+    usual = np.median(words.values) if len(words.values) else 0
+    weight_of_word = np.where(is_weighed, np.append(words.values, 0).take(place), usual)
+    weight_of_token = weight_of_word.take(candidates.word)
     weight = reduce_runs(np.add, weight_of_token, features.shown, features.size) * features.whole
-    shared = []
+    is_keyword, shared = features.role_weight > 0, []
     for doc in range(len(others)):
         # In one document a pair is a term. Verbs and the like are named only if nothing else is shared.
-        is_shared = locate(terms_of_other[doc], candidates.terms)[1] & (features.size > 0)
-        pairs = where(is_shared & (features.kind > 0)) if (features.kind[is_shared] > 0).any() else where(is_shared)
-        pairs = pairs[np.lexsort((features.first[pairs], -weight[pairs]))]
-        ranked = Ranked(np.zeros_like(pairs), features.shown[pairs], features.size[pairs], np.ones_like(pairs))
+        is_shared = locate(terms_of_other[doc], candidates.terms)[1] & (features.size > 0) & (features.kind != LOOSE)
+        pairs = where(is_shared & is_keyword) if is_keyword[is_shared].any() else where(is_shared)
+        pairs = pairs[np.lexsort((candidates.first_token(pairs), -weight[pairs]))]
+        ranked = Ranked(np.zeros_like(pairs), features.shown[pairs], features.size[pairs])
         shared.append(spell(candidates, pairs[remove_overlaps(ranked, candidates.word, _SHARED_TERMS)], analysis))
     return shared

@@ -100,7 +100,7 @@ def _examples(
 def _chosen(group: Ints, examples: list[_Example], top: int) -> Ints:
     size = np.array([len(example.words) for example in examples], np.int64)
     words = np.array([word for example in examples for word in example.words], np.uint64)
-    return remove_overlaps(Ranked(group, bounds_of(size)[:-1], size, np.ones_like(size)), words, top)
+    return remove_overlaps(Ranked(group, bounds_of(size)[:-1], size), words, top)
 
 
 def group_keywords(

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 
 from pipeline.analysis.chars import Text
-from pipeline.analysis.contract import Cut, Role, Traits
+from pipeline.analysis.contract import Cut, Traits
 from pipeline.analysis.lexicon import Lexicon
+from pipeline.analysis.roles import Role
 from pipeline.analysis.style import KeywordStyle
 from pipeline.arrays import Flags
 
@@ -16,6 +17,7 @@ from .words import analyse_foreign, stem_of
 
 class English(WithLatinWords):
     style = KeywordStyle.beside(__file__)
+    conjunctions = frozenset(("and", "&", "of"))
 
     def cut(self, text: Text, lexicon: Lexicon) -> Cut:
         return cut_at_spaces(text, lexicon, lambda forms: [analyse_foreign(forms)])

@@ -10,7 +10,8 @@ import numpy as np
 import Stemmer
 
 from pipeline.analysis.chars import Forms
-from pipeline.analysis.contract import Readings, Role
+from pipeline.analysis.contract import Readings
+from pipeline.analysis.roles import Role
 from pipeline.arrays import mapped
 
 from ..lists import word_list

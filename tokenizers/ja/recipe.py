@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from pipeline.analysis.chars import Text
-from pipeline.analysis.contract import Cut, Role, Traits
+from pipeline.analysis.contract import Cut, Traits
 from pipeline.analysis.lexicon import Lexicon
+from pipeline.analysis.roles import Role
 from pipeline.analysis.style import KeywordStyle
 from pipeline.arrays import Flags, where
 
@@ -21,6 +22,7 @@ _VARIANTS = {"戶": "戸", "黑": "黒", "靑": "青", "黃": "黄", "齒": "歯
 
 class Japanese(WithLatinWords):
     style = KeywordStyle.beside(__file__)
+    conjunctions = frozenset("と")
 
     def fold(self, text: Text) -> Text:
         folded = text.string

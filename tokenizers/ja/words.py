@@ -8,8 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from pipeline.analysis.chars import Forms
-from pipeline.analysis.contract import Cut, Readings, Role
+from pipeline.analysis.contract import Cut, Readings
 from pipeline.analysis.lexicon import Lexicon
+from pipeline.analysis.roles import Role
 from pipeline.arrays import (
     Flags,
     Ints,

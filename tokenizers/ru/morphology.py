@@ -15,7 +15,7 @@ import pymorphy3
 import pymorphy3_dicts_ru
 
 from pipeline import hashes
-from pipeline.analysis.contract import Role
+from pipeline.analysis.roles import Role
 from pipeline.arrays import (
     Floats,
     Ints,

@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from pipeline.analysis.chars import Forms, one_of
-from pipeline.analysis.contract import Readings, Role
+from pipeline.analysis.contract import Readings
+from pipeline.analysis.roles import Role
 from pipeline.arrays import Flags, Ints, Strings, changes, first_that_applies, mapped, owners, picked
 
 from ..en.words import analyse_foreign

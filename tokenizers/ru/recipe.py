@@ -18,6 +18,7 @@ from .syntax import fit, joins
 
 class Russian(WithLatinWords):
     style = KeywordStyle.beside(__file__)
+    conjunctions = frozenset("и")
     first_pieces = WithLatinWords.first_pieces | set("интернет онлайн бизнес веб пресс вице экс северо юго".split())
     last_pieces = WithLatinWords.last_pieces | {"либо", "нибудь", "таки"}
     fit = staticmethod(fit)

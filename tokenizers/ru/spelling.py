@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pipeline.analysis.contract import Role, Written
+from pipeline.analysis.contract import Written
+from pipeline.analysis.roles import Role
 
 from . import morphology as m
 from .morphology import Sense

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pipeline.analysis.contract import Role, Traits
+from pipeline.analysis.contract import Traits
+from pipeline.analysis.roles import Role
 from pipeline.arrays import Flags, Floats
 
 from . import morphology as m

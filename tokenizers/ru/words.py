@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pipeline.analysis.contract import Role
+from pipeline.analysis.roles import Role
 from pipeline.arrays import Strings, among, concatenated, mapped, strings, where
 
 from ..lists import word_list

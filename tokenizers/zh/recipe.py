@@ -1,8 +1,9 @@
 """Chinese: jieba's words and `cut_for_search` sub-words, through its Rust port."""
 
 from pipeline.analysis.chars import Text
-from pipeline.analysis.contract import Cut, Role, Traits
+from pipeline.analysis.contract import Cut, Traits
 from pipeline.analysis.lexicon import Lexicon
+from pipeline.analysis.roles import Role
 from pipeline.analysis.style import KeywordStyle
 from pipeline.arrays import Flags
 
@@ -14,6 +15,7 @@ from .words import PERSON, PLACE, VERB, analyse
 
 class Chinese(WithLatinWords):
     style = KeywordStyle.beside(__file__)
+    conjunctions = frozenset("和与及")
 
     fold = staticmethod(simplified)
     raw = staticmethod(jieba_tokens)

@@ -6,7 +6,8 @@ import numpy as np
 import rjieba
 
 from pipeline.analysis.chars import Forms, one_of
-from pipeline.analysis.contract import Readings, Role
+from pipeline.analysis.contract import Readings
+from pipeline.analysis.roles import Role
 from pipeline.arrays import (
     Flags,
     Ints,

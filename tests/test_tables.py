@@ -1,0 +1,143 @@
+"""The same documents, saved in every way that people save them."""
+
+import json
+
+import openpyxl
+import pytest
+from conftest import run
+from files import ENCODINGS, HEADERS, delimited, read, saved, workbook
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import TEXTS
+
+from pipeline import PipelineError, PipelineWarning
+
+
+@pytest.mark.parametrize(("lang", "encoding"), ENCODINGS)
+def test_text_formats_in_every_encoding(lang, encoding, tmp_path):
+    texts = TEXTS[lang]
+    table = [HEADERS[lang], *enumerate(texts)]
+    records = [dict(zip(table[0], row, strict=True)) for row in table[1:]]
+    tables = {
+        "a.csv": delimited([["Report"], [], *table, ["", ""]], delimiter=";"),
+        "b.TSV": delimited(table, delimiter="\t"),
+        "c.jsonl": "\r\n\r\n".join(json.dumps(own, ensure_ascii=False) for own in records),
+        "d.json": json.dumps({"total": 4, "items": records}, ensure_ascii=False, indent=1),
+    }
+    for name, content in tables.items():
+        assert read(saved(tmp_path / name, content.encode(encoding))) == {
+            str(n): text for n, text in enumerate(texts)
+        }, name
+    for name, content in {
+        "e.txt": f"{texts[0]}\r\n",
+        "f.md": f"**{texts[0]}**\n",
+        "g.html": f"<p>{texts[0]}</p>",
+    }.items():
+        assert read(saved(tmp_path / name, content.encode(encoding))) == {name: texts[0]}
+
+
+@given(st.text(st.characters(min_codepoint=32, max_codepoint=126), max_size=40))
+def test_ascii_is_never_refused(tmp_path_factory, text):
+    assert read(saved(tmp_path_factory.mktemp("ascii") / "a.txt", text)) == {"a.txt": text}
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8_r"])
+def test_russian_in_capitals(encoding, tmp_path):
+    text = TEXTS["ru"][1].upper()
+    assert read(saved(tmp_path / "a.txt", text.encode(encoding))) == {"a.txt": text}
+
+
+def test_legacy_text_after_much_ascii(tmp_path):
+    text = "plain words\n" * 30_000 + TEXTS["zh"][0]
+    assert read(saved(tmp_path / "a.txt", text.encode("gbk"))) == {"a.txt": text}
+
+
+def test_damaged_text_is_refused_and_an_encoding_can_be_named(tmp_path):
+    path = saved(tmp_path / "a.txt", (TEXTS["zh"][0] * 5).encode() + b"\xff" + TEXTS["zh"][1].encode())
+    with pytest.warns(PipelineWarning), pytest.raises(PipelineError, match=r"a\.txt: .*--encoding"):
+        read(path)
+    assert read(saved(path, "МИР ТРУД МАЙ".encode("cp1251")), encoding="windows-1251") == {"a.txt": "МИР ТРУД МАЙ"}
+
+
+@given(st.lists(st.text('ab ,;"\t\n|я的', min_size=1), min_size=1, max_size=5), st.sampled_from(",;\t"))
+def test_any_cells_survive_a_csv(tmp_path_factory, texts, delimiter):
+    path = saved(
+        tmp_path_factory.mktemp("csv") / "a.csv", delimited([["id", "text"], *enumerate(texts)], delimiter=delimiter)
+    )
+    assert [text.strip() for text in read(path).values()] == [text.strip() for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("content", "wanted"),
+    [
+        ("text\nOne, two, three\nFour, five, six\n", {"a.csv:2": "One, two, three", "a.csv:3": "Four, five, six"}),
+        (
+            "The first row is a document too\nAnd so is the second one\n",
+            {"a.csv:1": "The first row is a document too", "a.csv:2": "And so is the second one"},
+        ),
+        ('id,text\n1,"Great" phone, overall\n2,"a, b"\n', {"1": '"Great" phone, overall', "2": "a, b"}),
+        ("sep=;\nid;text\n1;a,b\n", {"1": "a,b"}),
+        ("id,stars,remark\n1,5,It works very well for me\n", {"1": "It works very well for me"}),
+        ("id,text\n7,a\n7,b\n,c\n", {"7": "a", "7:3": "b", "a.csv:4": "c"}),
+        ('id\ttext\n1\t"Quoted" at first\n', {"1": '"Quoted" at first'}),
+        ("id,text\n1," + "x" * 200_000, {"1": "x" * 200_000}),
+    ],
+    ids=range(8),
+)
+def test_csv_shapes(content, wanted, tmp_path):
+    assert read(saved(tmp_path / "a.csv", content)) == wanted
+
+
+def test_ambiguous_columns_are_listed_and_can_be_joined(tmp_path):
+    path = saved(
+        tmp_path / "a.csv", "key,Question,Answer\nk,Why is the sky so blue,Because the air scatters blue light\n"
+    )
+    done = run(path)
+    assert done.returncode == 1 and "'key', 'Question', 'Answer'; choose with --text-column" in done.stderr
+    assert read(path, text_column=["question", "ANSWER"], id_column="Key") == {
+        "k": "Why is the sky so blue\nBecause the air scatters blue light"
+    }
+
+
+def test_a_cover_sheet_and_a_footer_are_left_out_with_a_warning(tmp_path):
+    path = saved(tmp_path / "a.xlsx", workbook(cover=[["Exported from the shop today"]], data=[["text"], ["x"]]))
+    with pytest.warns(PipelineWarning, match="left out the sheets with no text column: 'cover'"):
+        assert read(path) == {"a.xlsx:2": "x"}
+    with pytest.warns(PipelineWarning, match="left out row 4"):
+        assert read(saved(tmp_path / "a.csv", "id,text\n1,x\n2,\nTotal: 2\n")) == {"1": "x", "2": ""}
+
+
+def test_an_open_quote_is_named(tmp_path):
+    assert "a quote on line 2 is not closed" in run(saved(tmp_path / "a.csv", 'id,text\n1,"open\n2,b\n3,"c"\n')).stderr
+
+
+def test_an_array_saved_as_json_lines(tmp_path):
+    assert read(saved(tmp_path / "a.jsonl", '[{"id": 1, "text": "x"}, {"id": 2, "text": "y"}]')) == {"1": "x", "2": "y"}
+
+
+def test_each_sheet_is_a_table(tmp_path):
+    path = saved(tmp_path / "a.xlsx", workbook(one=[["text"], ["x"]], two=[[], ["text"], ["y"]]))
+    assert read(path) == {"a.xlsx/one:2": "x", "a.xlsx/two:3": "y"}
+
+
+@pytest.mark.parametrize("split", [False, True])
+def test_a_bad_json_line_is_named_and_the_rest_are_read(split, tmp_path, tiny_batches):
+    if split:
+        tiny_batches(20)
+    lines = ['{"text": "a", "meta": {"n": NaN}}', "{broken", '{"Text": "\\ud83d b"}', "[" * 100_000, '{"text": null}']
+    with pytest.warns(PipelineWarning) as caught:
+        assert read(saved(tmp_path / "a.jsonl", "\n".join(lines)), jobs=1) == {
+            "a.jsonl:1": "a",
+            "a.jsonl:3": "? b",
+            "a.jsonl:5": "",
+        }
+    assert "line 2 is not JSON" in str(caught[0].message) and "line 4: it nests JSON deeper" in str(caught[1].message)
+
+
+def test_a_stray_far_cell_does_not_exhaust_memory(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"], book.active["XFD1048576"] = "text", "cat", "stray"
+    book.save(tmp_path / "a.xlsx")
+    saved(tmp_path / "b.txt", "dog")
+    done = run(tmp_path)
+    assert "b.txt" in done.stdout.decode() and "a.xlsx: " in done.stderr and "limit" in done.stderr
