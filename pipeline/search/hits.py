@@ -1,12 +1,16 @@
 """The rows of the search command."""
 
+import numpy as np
+
 from pipeline.analysis.chars import encodable
+from pipeline.arrays import Flags
 from pipeline.rows import Hit, SearchRow
 from pipeline.search.filters import filtered_top
 from pipeline.search.marking import marks_in
 from pipeline.search.queries import parse_query
 from pipeline.search.scoring import Searcher
 from pipeline.search.snippets import snippet_of
+from pipeline.weighting import SCHEMES
 
 _QUERIES_AT_ONCE = 20_000
 
@@ -32,3 +36,14 @@ def search_one(searcher: Searcher, finder: Searcher, typed: str, top: int) -> Se
         hit["snippet"], hit["highlights"] = snippet_of(document.text, marks)
         hit["lang"] = document.lang
     return {"query": typed, "hits": hits}
+
+
+def matching_documents(finder: Searcher, typed: str) -> Flags:
+    """The documents that match a query with its operators, and not just loosely."""
+    query, documents = parse_query(encodable(typed)), len(finder.index.documents)
+    matches = np.zeros(documents, bool)
+    if query.required or query.excluded:
+        matches[filtered_top(finder, finder, query, documents).doc] = True
+    else:
+        matches[:] = True
+    return matches if query.required else matches & Searcher(finder.index, SCHEMES["bm25"]).scores(query.text)[1]
