@@ -1,8 +1,12 @@
 """The same documents, saved in every way that people save them."""
 
 import json
+from datetime import UTC, datetime
+from functools import partial
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from conftest import run
 from files import ENCODINGS, HEADERS, delimited, read, saved, workbook
@@ -11,6 +15,8 @@ from hypothesis import strategies as st
 from samples import TEXTS
 
 from pipeline import PipelineError, PipelineWarning
+from pipeline.options import ReadOptions
+from pipeline.reading.formats import read_file
 
 
 @pytest.mark.parametrize(("lang", "encoding"), ENCODINGS)
@@ -141,3 +147,40 @@ def test_a_stray_far_cell_does_not_exhaust_memory(tmp_path):
     saved(tmp_path / "b.txt", "dog")
     done = run(tmp_path)
     assert "b.txt" in done.stdout.decode() and "a.xlsx: " in done.stderr and "limit" in done.stderr
+
+
+def documents_in(path, **options):
+    return list(read_file(partial(open, path, "rb"), path.name, path.suffix[1:], ReadOptions(**options)))
+
+
+@pytest.mark.parametrize(
+    "header", ["Headline,Published At,Body", "标题,发布时间,正文", "件名,投稿日,本文", "Заголовок,Дата,Текст"]
+)
+def test_titles_and_dates_are_found_by_their_usual_names(header, tmp_path):
+    names = header.split(",")
+    rows = [["Rates", "5.3.2026", "Banks lend less"], ["Rain", "", "Rain fell"], ["Good", "x", "Goodbye"]]
+    for name, content in {
+        "a.csv": delimited([names, *rows]),
+        "a.xlsx": workbook(one=[names, *rows]),
+        "a.jsonl": "\n".join(json.dumps(dict(zip(names, row, strict=True))) for row in rows),
+    }.items():
+        documents = documents_in(saved(tmp_path / name, content))
+        assert [(document.title, document.date, document.text) for document in documents] == [
+            ("Rates", "5.3.2026", "Rates\nBanks lend less"),
+            ("Rain", "", "Rain fell"),
+            ("Good", "x", "Good\nGoodbye"),
+        ]
+        assert documents[0].columns == {names[0]: "Rates", names[1]: "5.3.2026"}
+
+
+def test_named_title_and_date_columns(tmp_path):
+    path = saved(tmp_path / "a.xlsx", workbook(one=[["what", "when", "text"], ["Rates", datetime(2026, 3, 5), "Up"]]))
+    (document,) = documents_in(path, title_column="What", date_column="when", text_columns=("text",))
+    assert (document.title, document.date, document.text) == ("Rates", "2026-03-05", "Up")
+    assert "no column matches --date-column 'day'" in documents_in(path, date_column="day")[0].reason
+
+
+def test_a_parquet_time_keeps_its_calendar_day(tmp_path):
+    times = pa.array([datetime(2026, 3, 4, 16, tzinfo=UTC)], pa.timestamp("us", "+09:00"))
+    pq.write_table(pa.table({"text": ["x"], "date": times}), tmp_path / "a.parquet")
+    assert documents_in(tmp_path / "a.parquet")[0].date == "2026-03-05 01:00:00+09:00"

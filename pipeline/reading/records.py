@@ -65,6 +65,15 @@ def head_of(records: Iterator[Record]) -> list[Record]:
     return list(islice(records, _HEAD_RECORDS))
 
 
+def _without_surrogates(document: Document) -> Document:
+    """JSON can escape half of a surrogate pair, which nothing can store. Batching cleans the text itself."""
+    file, text, row, given_id, others, title, date = document
+    if not others and not title and (given_id or "").isascii():
+        return document
+    others = {encodable(name): encodable(cell) for name, cell in others.items()}
+    return Document(file, text, row, given_id and encodable(given_id), others, encodable(title), encodable(date))
+
+
 def record_documents(
     file: str, records: Iterator[Record], options: ReadOptions, columns: Columns | None = None
 ) -> Iterator[Document | Problem]:
@@ -72,7 +81,7 @@ def record_documents(
     if not (columns := columns or columns_of(head, options)):
         yield from (cells for _, cells in head[:1] if isinstance(cells, Problem))
         return
-    wanted = {folded(name): name for name in (*columns.text, columns.id) if name}
+    wanted = {folded(name): name for name in (*columns.text, columns.id, columns.title, columns.date) if name}
     textless = []
     for row, cells in chain(head, records):
         if isinstance(cells, Problem):
@@ -82,9 +91,7 @@ def record_documents(
             cells = {wanted.get(folded(name), name): cell for name, cell in cells.items()}
             if cells.keys().isdisjoint(columns.text):
                 textless.append(row)
-        _, text, _, own_id, others, *_ = columns.document(file, row, cells)
-        others = others and {encodable(name): encodable(cell) for name, cell in others.items()}
-        yield Document(file, text, row, own_id and encodable(own_id), others)
+        yield _without_surrogates(columns.document(file, row, cells))
     if textless:
         yield Remark(
             file, f"{len(textless)} rows, from row {textless[0]}, lack '{columns.text[-1]}' and count as empty"
