@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Any, NamedTuple, Protocol
 
 from pipeline.analysis.batches import identify
@@ -11,12 +11,13 @@ from pipeline.errors import NothingToRead, UsageError
 from pipeline.execution.runner import Ref, RowJobs, Runner
 from pipeline.options import Analysis
 from pipeline.reading.catalog import read_sources
-from pipeline.reading.columns import matching
+from pipeline.reading.columns import folded, matching
 from pipeline.reading.documents import Batch, Listing, own_ids, printed_names, unknown_id
 from pipeline.reading.sources import Source
+from pipeline.reading.titles import title_of
 from pipeline.reporting import Reporter
 
-_FOLDER_COLUMN = "folder"
+FOLDER = "folder"
 
 
 class StoredDocument(NamedTuple):
@@ -36,7 +37,24 @@ class Documents(Protocol):
     @property
     def languages(self) -> list[str]: ...
 
+    @property
+    def langs(self) -> list[str]:
+        """Each document's language. `languages` has the distinct ones."""
+
+    @property
+    def dates(self) -> list[str]:
+        """Each document's date as it is written, or an empty string."""
+
+    @property
+    def column_names(self) -> list[str]: ...
+
+    def column(self, name: str) -> list[str]:
+        """Each document's value in a table column, or its folder."""
+
     def names_of(self, docs: Sequence[int]) -> list[str]: ...
+
+    def titles_of(self, docs: Sequence[int]) -> list[str]:
+        """Each one's own title, or else its opening words, on one line."""
 
     def find(self, name: str) -> int: ...
 
@@ -49,10 +67,44 @@ def _identify(analysis: Analysis, batch: Batch, listing: Listing) -> None:
     listing.unsupported = found.unsupported
 
 
-def _column(batch: Batch, name: str) -> tuple[list[str], list[str | None]]:
-    names = list(dict.fromkeys(key for columns in batch.columns for key in columns))
-    wanted = matching(name, names)
-    return names, [next((columns[key].strip() for key in wanted if key in columns), None) for columns in batch.columns]
+def cells_named(name: str, names: Sequence[str], cells_of: Callable[[str], list[str]]) -> list[str]:
+    """Each document's value in a column, which different files may spell differently."""
+    if not (spellings := matching(name, names)):
+        raise UsageError(f"no column matches '{name}'; choose from {', '.join(map(repr, [*names, FOLDER]))}")
+    spellings += [other for other in names if other not in spellings and folded(other) == folded(name)]
+    cells = cells_of(spellings[0])
+    for spelling in spellings[1:]:
+        others = cells_of(spelling)
+        if not any(cell and other for cell, other in zip(cells, others, strict=True)):  # else a column of its own
+            cells = [cell or other for cell, other in zip(cells, others, strict=True)]
+    return list(map(str.strip, cells))
+
+
+def is_folder(name: str, names: Sequence[str]) -> bool:
+    return folded(name) == FOLDER and not matching(name, names)
+
+
+def folders_of(labels: Sequence[str], files: Sequence[str]) -> list[str]:
+    """Each document's folder, under its source's label where there are several sources."""
+    is_one = len(set(labels)) == 1
+    folders = (file.rpartition("/")[0] for file in files)
+    return [f if is_one and f else f"{label}/{f}".rstrip("/") for label, f in zip(labels, folders, strict=True)]
+
+
+def titles_in(batch: Batch) -> list[str]:
+    return list(map(title_of, batch.titles, batch.blobs))
+
+
+def _dates_in(batch: Batch) -> list[str]:
+    return list(map(str.strip, batch.dates))
+
+
+def _column_names_in(batch: Batch) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(batch.columns)))
+
+
+def _cells_in(batch: Batch, name: str) -> list[str]:
+    return [columns.get(name, "") for columns in batch.columns]
 
 
 class DocumentStore:
@@ -101,21 +153,28 @@ class DocumentStore:
                 found[doc] = StoredDocument(batch.blobs[place].decode(), batch.langs[place], batch.columns[place])
         return [found[doc] for doc in docs]
 
+    def _gathered(self, of_batch: Callable[..., list[str]], *shared: Any) -> list[str]:
+        return list(chain.from_iterable(self.runner.map(of_batch, ((ref, *shared) for ref in self.batches))))
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        return self._gathered(titles_in)
+
+    def titles_of(self, docs: Sequence[int]) -> list[str]:
+        return list(map(self._titles.__getitem__, docs))
+
+    @cached_property
+    def dates(self) -> list[str]:
+        return self._gathered(_dates_in)
+
+    @cached_property
+    def column_names(self) -> list[str]:
+        return list(dict.fromkeys(self._gathered(_column_names_in)))
+
     def column(self, name: str) -> list[str]:
-        """Each document's value in a table column, or its folder."""
-        found = list(self.runner.map(_column, ((ref, name) for ref in self.batches)))
-        values = [value for _, of_batch in found for value in of_batch]
-        if any(value is not None for value in values):
-            return [value or "" for value in values]
-        if name.casefold() == _FOLDER_COLUMN:
-            is_one = len(set(self._labels)) == 1
-            folders = (file.rpartition("/")[0] for file in self._files)
-            return [
-                (f if is_one and f else f"{label}/{f}".rstrip("/"))
-                for label, f in zip(self._labels, folders, strict=True)
-            ]
-        names = dict.fromkeys([*(key for names, _ in found for key in names), _FOLDER_COLUMN])
-        raise UsageError(f"no column matches --by '{name}'; choose from {', '.join(map(repr, names))}")
+        if is_folder(name, self.column_names):
+            return folders_of(self._labels, self._files)
+        return cells_named(name, self.column_names, partial(self._gathered, _cells_in))
 
     def rows(self, make_rows: Callable[..., Iterable[Any]], per_batch: Sequence[Ref], *shared: Any) -> RowJobs:
         """The rows of `make_rows(a batch's value, its ids, *shared)`, batch after batch."""

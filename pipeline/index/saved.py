@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 
 from pipeline.analysis.chars import encodable
 from pipeline.arrays import Hashes, where
@@ -14,7 +14,8 @@ from pipeline.index.database import Database
 from pipeline.index.segments import SegmentReader, segments_in
 from pipeline.reading.documents import Document, unknown_id
 from pipeline.reading.sources import Source
-from pipeline.storage import StoredDocument
+from pipeline.reading.titles import opening_words
+from pipeline.storage import StoredDocument, cells_named, folders_of, is_folder
 
 _ROWS_AT_ONCE = 500
 
@@ -56,6 +57,35 @@ class SavedDocuments:
     def fetch(self, docs: Sequence[int]) -> list[StoredDocument]:
         contents, langs = self._contents(self._slots[list(docs)].tolist()), self.segments.profiles["lang"][list(docs)]
         return [StoredDocument(text, lang.decode(), cells) for (text, cells), lang in zip(contents, langs, strict=True)]
+
+    @cached_property
+    def langs(self) -> list[str]:
+        return list(map(bytes.decode, self.segments.profiles["lang"].tolist()))
+
+    @cached_property
+    def _columns(self) -> list[dict[str, str]]:
+        rows = self._database.by_slot("texts", "columns", self._slots.tolist())
+        with self._database.plain_errors():
+            return [unpack_columns(columns) for (columns,) in rows]
+
+    @cached_property
+    def column_names(self) -> list[str]:
+        return list(dict.fromkeys(chain.from_iterable(self._columns)))
+
+    def column(self, name: str) -> list[str]:
+        if is_folder(name, self.column_names):
+            labels = dict(self._database.rows("SELECT id, label FROM sources"))
+            rows = self._database.by_slot("documents", "source, file", self._slots.tolist())
+            return folders_of([labels[source] for source, _ in rows], [file for _, file in rows])
+        return cells_named(name, self.column_names, lambda name: [cells.get(name, "") for cells in self._columns])
+
+    @cached_property
+    def dates(self) -> list[str]:
+        return [cells.get("date", "").strip() for cells in self._columns]
+
+    def titles_of(self, docs: Sequence[int]) -> list[str]:
+        contents = self._contents(self._slots[list(docs)].tolist())
+        return [cells.get("title") or opening_words(text[:600].encode()) for text, cells in contents]
 
     def sources(self) -> list[Source]:
         """The stored documents, as the sources that they came from."""

@@ -58,6 +58,8 @@ class Batch:
 
     blobs: list[bytes] = field(default_factory=list)
     columns: list[Mapping[str, str]] = field(default_factory=list)
+    titles: list[str] = field(default_factory=list)  # as given, so often empty
+    dates: list[str] = field(default_factory=list)
     langs: list[str] = field(default_factory=list)
 
     @property
@@ -95,6 +97,8 @@ def batched(items: Iterable[Document | Note], batch_bytes: int) -> Iterator[tupl
             batch, listing = Batch(), Listing()
         batch.blobs.append(blob)
         batch.columns.append(item.columns)
+        batch.titles.append(item.title)
+        batch.dates.append(item.date)
         listing.files.append(item.file)
         listing.rows.append(item.row)
         listing.ids.append(item.id)

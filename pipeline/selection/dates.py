@@ -1,0 +1,129 @@
+"""Dates as people save them. A time belongs to the calendar day that it is written with."""
+
+import calendar
+import re
+import unicodedata
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+DAY_FIRST, MONTH_FIRST, YEAR_FIRST = ORDERS = ("day, month, year", "month, day, year", "year, month, day")
+_YEARS = range(1000, 3000)  # outside these, 0001-01-01 and 9999-12-31 stand for no date
+_EXCEL_EPOCH, _UNIX_EPOCH = date(1899, 12, 30), date(1970, 1, 1)
+_YEAR_BEFORE_ERA = {"令和": 2018, "平成": 1988, "昭和": 1925, "大正": 1911, "明治": 1867, "民国": 1911, "民國": 1911}
+_YEAR_BEFORE_ERA |= {"R": 2018, "H": 1988, "S": 1925}
+_HAN_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
+
+_ERA = re.compile(rf"({'|'.join(_YEAR_BEFORE_ERA)}) ?(\d\d?|1\d\d|元)(?= ?[年./-])")
+_HAN_TENS = re.compile(r"(\d?)十(\d?)")
+_TIME = re.compile(
+    r"(?:T|,? (?:в |at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp]\.?[Mm]\.?)?(?: ?(?:Z|[A-Z]{3,4}))?"
+)
+_OFFSET = re.compile(r"(?<=\0) ?[-+]\d\d(?::?\d\d)?")
+_YEAR_LEADS = re.compile(r"(\d{4}) ?(?:[-/.年] ?(?:(\d\d?) ?(?:[-/.月] ?(?:(\d\d?)(?!\d).*)?)?)?|г\.?|года?)?")
+_THREE_NUMBERS = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?![\d/-]).*")
+_MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
+_COMPACT = re.compile(r"((?:1[89]|20)\d\d)(\d\d)(?:(\d\d)(?:\d{4}|\d{6}|[T _]\d.*)?)?(?:\.0)?")
+_SERIAL = re.compile(r"(\d+)(?:[.,]\d+)?")
+_WEEK = re.compile(r"(\d{4})-?[Ww](\d\d?)")
+_WITH_MONTH_NAME = re.compile(r"(?=.*[^\W\d_]{3})(?:.*(?<!\d)\d{4}(?!\d).*|\d\d?[- ]\w+\.?[- ]\d\d)")
+_LONGEST_DATE = 80
+
+
+class Span(NamedTuple):
+    """The days that a date stands for: one, or a whole week, month or year."""
+
+    first: date
+    last: date
+
+
+def _span(year: str | int, month: str | int | None = None, day: str | int | None = None) -> Span:
+    year, last_month = int(year), int(month or 12)
+    last = date(year, last_month, int(day or calendar.monthrange(year, last_month)[1]))
+    return Span(date(year, int(month or 1), int(day or 1)), last)
+
+
+def without_time(cell: str) -> str:
+    """A cell in Western digits and years, without its time of day. Far fewer of these are distinct."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell).translate(_HAN_DIGITS)
+        cell = _HAN_TENS.sub(lambda tens: (tens[1] or "1") + (tens[2] or "0"), cell)
+    if era := _ERA.match(cell):
+        cell = f"{_YEAR_BEFORE_ERA[era[1]] + int(era[2].replace('元', '1'))}{cell[era.end() :]}"
+    return _OFFSET.sub("", _TIME.sub("\0", cell)).replace("\0", "").strip() if ":" in cell else cell
+
+
+def _from_three_numbers(numbers: re.Match[str], order: str) -> Span:
+    parts = dict(zip(order.split(", "), numbers.group(1, 3, 4), strict=True))
+    if len(parts["year"]) == 1:
+        raise ValueError("a year has two digits or four")
+    year = parts["year"] if len(parts["year"]) == 4 else datetime.strptime(parts["year"], "%y").year
+    return _span(year, parts["month"], parts["day"])
+
+
+def _from_serial(digits: str) -> Span | None:
+    """Excel's count of days, or a Unix time in seconds, or in thousandths or less of one."""
+    if len(digits) == 5:
+        day = _EXCEL_EPOCH + timedelta(int(digits))
+    elif len(digits) in (9, 10, 12, 13, 15, 16, 18, 19):
+        day = _UNIX_EPOCH + timedelta(seconds=int(digits) // 1000 ** (len(digits) // 3 - 3))
+    else:
+        return None
+    return Span(day, day)
+
+
+@lru_cache(1 << 16)
+def _from_words(text: str) -> Span | None:
+    from dateparser.date import DateDataParser  # slow to import, and to call
+
+    settings = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["month", "year"]}
+    found = DateDataParser(["en", "ru"], settings=settings).get_date_data(text)
+    if not (day := found.date_obj):
+        return None
+    return _span(day.year, day.month, day.day if found.period == "day" else None)
+
+
+def _parsed(text: str, order: str) -> Span | None:
+    if found := _YEAR_LEADS.fullmatch(text.removesuffix(".0")):
+        return _span(*found.groups())
+    if found := _THREE_NUMBERS.fullmatch(text):
+        return _from_three_numbers(found, order)
+    if found := _MONTH_AND_YEAR.fullmatch(text):
+        return _span(found[2], found[1])
+    if found := _COMPACT.fullmatch(text):
+        return _span(*found.groups())
+    if found := _SERIAL.fullmatch(text):
+        return _from_serial(found[1])
+    if found := _WEEK.fullmatch(text):
+        return Span(*(date.fromisocalendar(int(found[1]), int(found[2]), weekday) for weekday in (1, 7)))
+    return _from_words(text) if _WITH_MONTH_NAME.fullmatch(text) else None
+
+
+def span_of(text: str, order: str = DAY_FIRST) -> Span | None:
+    """The date in a text that has been through `without_time`. `order` is for three bare numbers."""
+    with suppress(ValueError, OverflowError):
+        if len(text) <= _LONGEST_DATE and (span := _parsed(text, order)) and span.first.year in _YEARS:
+            return span
+    return None
+
+
+class Order(NamedTuple):
+    """How a column's dates such as 05/03/2026 are read."""
+
+    best: str
+    doubtful: str = ""  # a date that another order, which fits the column too, would read otherwise
+
+
+def order_of(texts: Collection[str]) -> Order:
+    bare = sorted(text for text in texts if _THREE_NUMBERS.fullmatch(text))
+    read = {order: {text: span for text in bare if (span := span_of(text, order))} for order in ORDERS}
+    best, *others = sorted(ORDERS, key=lambda order: -len(read[order]))
+    for other in others:
+        # A few slips of the pen do not outweigh a column, but a column that mixes two orders cannot be read.
+        if 10 * len(read[other].keys() - read[best].keys()) >= len(read[best].keys() - read[other].keys()):
+            for text, span in read[best].items():
+                if read[other].get(text, span) != span:
+                    return Order(best, text)
+    return Order(best)
