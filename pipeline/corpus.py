@@ -10,7 +10,7 @@ import numpy as np
 
 from pipeline.analysis.batches import identify
 from pipeline.analysis.chars import encodable
-from pipeline.arrays import Hashes, Ints
+from pipeline.arrays import Flags, Hashes
 from pipeline.counting.frequencies import Frequencies
 from pipeline.counting.layers import LayerCounter
 from pipeline.counting.passes import CountingPasses
@@ -20,7 +20,7 @@ from pipeline.execution.runner import Ref, RowJobs, Runner
 from pipeline.inputs import Inputs, Options
 from pipeline.keywords.candidates import CandidateCounter, Candidates, frequencies_of
 from pipeline.keywords.features import KIND_NAMES
-from pipeline.keywords.passes import all_terms, candidate_counter, corpus_frequencies, count_candidates
+from pipeline.keywords.passes import all_terms, corpus_frequencies, count_candidates
 from pipeline.keywords.ranking import keyword_rows
 from pipeline.keywords.score import KeywordOptions
 from pipeline.options import DEFAULT_THRESHOLD, Analysis
@@ -29,17 +29,19 @@ from pipeline.reading.formats import kind_of
 from pipeline.reading.sources import Source, text_source
 from pipeline.reporting import Reporter
 from pipeline.rows import (
+    ContextRow,
     DocumentRow,
     ExplainRow,
     GroupRow,
     IndexSummary,
-    Keyword,
     KeywordsRow,
     SearchRow,
     SimilarRow,
+    TermRow,
     TokensRow,
 )
-from pipeline.storage import DocumentStore, StoredDocument
+from pipeline.selection.rows import chosen_rows
+from pipeline.storage import Documents, DocumentStore, StoredDocument
 from pipeline.weighting import chosen_scheme, scheme_named
 
 # The features that need SciPy or SQLite are imported where they are used, since that takes a while.
@@ -47,12 +49,20 @@ if TYPE_CHECKING:
     from pipeline.export.matrix import Matrix
     from pipeline.index.saved import SavedIndex
     from pipeline.search.scoring import Searcher
+    from pipeline.selection import Groups
     from pipeline.similarity.vectors import Vectors
+    from pipeline.terms.source import TermSource
 
 T = TypeVar("T")
 Path = str | os.PathLike[str]
+Texts = str | Iterable[str]  # one value of a repeatable option, or several
 NEW_TEXT_ID = "text"
 _DOCUMENTS_AT_ONCE = 5000
+
+
+def _listed(given: Texts) -> list[str]:
+    # Rows must not hold a subclass of str, such as NumPy's.
+    return [encodable(str(text)) for text in ([given] if isinstance(given, str) else given)]
 
 
 def _at_least_one(**numbers: int | None) -> None:
@@ -109,8 +119,8 @@ class Corpus:
 
     def document(self, id: str) -> DocumentRow:
         documents = self._index().documents
-        [(text, lang, columns)] = documents.fetch([documents.find(id)])
-        return {"id": id, "lang": lang, "text": text, "columns": dict(columns)}
+        [(text, lang, columns)] = documents.fetch(docs := [documents.find(id)])
+        return {"id": id, "lang": lang, "title": documents.titles_of(docs)[0], "text": text, "columns": dict(columns)}
 
     @property
     def analysis(self) -> Analysis:
@@ -127,15 +137,16 @@ class Corpus:
         *,
         scheme: str | None = None,
         plain: bool = False,
-        kind: str | Iterable[str] = (),
+        kind: Texts = (),
         by: str | Iterable[object] | None = None,
         background: Path | None = None,
         text: str | None = None,
+        where: Texts = (),
         stream: bool = False,
     ) -> Results[KeywordsRow]:
         """Each document's keywords.
 
-        `by` is a column, "folder", or a label for each document, and gives each group's keywords instead.
+        `by` is one or more columns, or a label for each document, and gives each group's keywords instead.
         `background` is an index whose document frequencies to use. `text` scores one new text against
         this corpus. With `stream`, rows are made as they are iterated or saved.
         """
@@ -146,7 +157,11 @@ class Corpus:
         if text is not None:
             return self._results("keywords", keyword_rows(*self._new_text(text, options.plain), options))
         if by is not None:
-            return self._results("keywords", self._keywords_by(by, options))
+            from pipeline.terms.questions import keyword_rows_by
+
+            if scheme:
+                self.reporter.warn("--by ranks terms by keyness, so --scheme has no effect")
+            return self._results("keywords", keyword_rows_by(self._term_source(options), self._groups(by, where)))
         passes = self._read(options.analysis)
         counted = count_candidates(passes, options.plain)
         if against:
@@ -155,7 +170,7 @@ class Corpus:
             )
         else:
             frequencies = self._frequencies(passes, options.plain)
-        ranked = passes.documents.rows(keyword_rows, counted.candidates, frequencies, options)
+        ranked = self._chosen_rows(passes.documents, where, keyword_rows, counted.candidates, frequencies, options)
         return self._results("keywords", ranked, stream)
 
     def explain(
@@ -166,14 +181,14 @@ class Corpus:
         scheme: str | None = None,
         plain: bool = False,
         text: str | None = None,
+        where: Texts = (),
         stream: bool = False,
     ) -> Results[ExplainRow]:
         """The figures behind the given terms in every document, or else behind the `top` keywords."""
         from pipeline.keywords.explain import keyword_explanations, meaning_frequencies, term_rows
 
         options = self._keyword_options(top, scheme, plain)
-        # Rows must not hold a subclass of str, such as NumPy's.
-        terms = [encodable(str(term)) for term in ([terms] if isinstance(terms, str) else terms)]
+        terms = _listed(terms)
         if text is not None:
             if terms:
                 raise UsageError("a text's keywords are explained without terms")
@@ -185,17 +200,63 @@ class Corpus:
             options,
         )
         if not terms:
-            return self._results("explain", passes.documents.rows(keyword_explanations, *scoring), stream)
+            return self._results(
+                "explain", self._chosen_rows(passes.documents, where, keyword_explanations, *scoring), stream
+            )
         jobs = ((batch, terms, options) for batch in scoring[0])
         df = sum(passes.runner.map(meaning_frequencies, jobs), Counter[Any]())
-        return self._results("explain", passes.documents.rows(term_rows, *scoring, terms, df), stream)
+        return self._results(
+            "explain", self._chosen_rows(passes.documents, where, term_rows, *scoring, terms, df), stream
+        )
 
-    def tokens(self, *, stream: bool = False) -> Results[TokensRow]:
+    def tokens(self, *, where: Texts = (), stream: bool = False) -> Results[TokensRow]:
         """Each document's tokens, with the terms that they count as."""
         from pipeline.analysis.listing import token_rows
 
         documents = self._read().documents
-        return self._results("tokens", documents.rows(token_rows, documents.batches, self.analysis), stream)
+        return self._results(
+            "tokens", self._chosen_rows(documents, where, token_rows, documents.batches, self.analysis), stream
+        )
+
+    def terms(
+        self,
+        top: int = 100,
+        *,
+        term: Texts = (),
+        by: str | Iterable[object] = (),
+        with_: str | None = None,
+        kind: Texts = (),
+        where: Texts = (),
+        chart: str | None = None,
+    ) -> Results[TermRow]:
+        """The corpus's top terms, or only each `term` given.
+
+        `by` compares groups or periods, and `with_` compares the documents that match a query with the rest.
+        With `chart`, the results can be saved as a .png or .svg picture.
+        """
+        from pipeline.terms.questions import TermQuestion, term_rows
+
+        question = TermQuestion(_listed(term), with_, chart)
+        source, matching = self._term_source(self._keyword_options(top, None, False, kind=kind)), None
+        groups = self._groups(
+            (by if isinstance(by, str) else list(by)) or (["month"] if chart == "trend" else []), where
+        )
+        if with_ is not None:
+            from pipeline.search.hits import matching_documents
+
+            if not (matching := matching_documents(self._searcher(None), with_)).any():
+                self.reporter.warn(f"no documents match '{with_}'")
+        return self._results("terms", term_rows(source, question, groups, matching))
+
+    def contexts(self, term: str, top: int = 100, *, skip: int = 0, where: Texts = ()) -> Results[ContextRow]:
+        """Each occurrence of a term, in any inflection, with the text on its left and right."""
+        from pipeline.terms.typed import contexts_of
+
+        source = self._term_source(self._keyword_options(top, None, False))
+        rows, total = contexts_of(source, encodable(term), self._selected(where), max(skip, 0))
+        results = self._results("contexts", rows)
+        results.total = total
+        return results
 
     def search(self, query: str | Iterable[str], top: int = 10, *, scheme: str | None = None) -> Results[SearchRow]:
         """One query, with "phrases", -exclusions and snippets; or many, as plain text."""
@@ -244,17 +305,20 @@ class Corpus:
         """Near-duplicates and same-story groups, whose mean cosine is at least `threshold`, with `top` keywords."""
         from pipeline.similarity.groups import story_groups
         from pipeline.similarity.vectors import layers_for
+        from pipeline.terms.figures import Grouping
+        from pipeline.terms.source import postings_counter
+        from pipeline.terms.table import group_keywords
 
         options = self._keyword_options(top, None, plain=False)
         if not 0 < threshold <= 1:
             raise UsageError(f"--threshold must be above 0 and at most 1, not {threshold}")
         if isinstance(index := self._index(), CountingPasses):  # one pass serves the groups and their labels
-            index.count(LayerCounter(layers_for(index, chosen_scheme(scheme, "sublinear"))), candidate_counter(index))
+            index.count(LayerCounter(layers_for(index, chosen_scheme(scheme, "sublinear"))), postings_counter(index))
         found = story_groups(self._vectors(scheme, None).by_doc, threshold, self._local.workers)
         group_of_doc = np.full(len(index.documents), -1)
         for number, docs in enumerate(found):
             group_of_doc[docs] = number
-        labels = self._group_keywords(group_of_doc, options) if found else []
+        labels = group_keywords(self._term_source(options), Grouping.of(group_of_doc))
         rows = [
             {"group": number, "ids": index.documents.names_of(docs), "lang": lang, "keywords": keywords}
             for number, (docs, (lang, keywords)) in enumerate(zip(found, labels, strict=True), 1)
@@ -382,11 +446,11 @@ class Corpus:
         scheme: str | None,
         plain: bool,
         analysis: Analysis | None = None,
-        kind: str | Iterable[str] = (),
+        kind: Texts = (),
     ) -> KeywordOptions:
         _at_least_one(top=top)
         chosen_scheme(scheme, "salience")
-        kinds = tuple(map(str.lower, [kind] if isinstance(kind, str) else kind))
+        kinds = tuple(map(str.lower, _listed(kind)))
         if unknown := set(kinds) - set(KIND_NAMES):
             raise UsageError(f"unknown kind '{min(unknown)}': choose from name, noun, opinion")
         return KeywordOptions(analysis := analysis or self.analysis, top, scheme, plain or analysis.raw, kinds)
@@ -404,27 +468,30 @@ class Corpus:
         batch = CandidateCounter(plain).of_texts([text], [self._language_of(text)], self.analysis)
         return batch, [NEW_TEXT_ID], self._frequencies_in(self._index(), frequencies_of(batch).terms, plain)
 
-    def _keywords_by(self, by: str | Iterable[object], options: KeywordOptions) -> list[KeywordsRow]:
-        documents = self._read().documents
-        labels = documents.column(by) if isinstance(by, str) else list(map(str, by))
-        if len(labels) != len(documents):
-            raise UsageError(f"there are {len(labels)} labels for {len(documents)} documents")
-        sizes = Counter(labels)
-        number_of = {label: number for number, label in enumerate(sizes)}
-        found = self._group_keywords(np.array([number_of[label] for label in labels]), options)
-        return [
-            {"id": label, "lang": lang, "keywords": best, "documents": size}
-            for (label, size), (lang, best) in zip(sizes.items(), found, strict=True)
-        ]
+    def _selected(self, where: Texts, documents: "Documents | None" = None) -> Flags | None:
+        """The documents that --where chooses; None stands for all."""
+        if not (conditions := _listed(where)):
+            return None
+        from pipeline.selection import select
 
-    def _group_keywords(self, group_of_doc: Ints, options: KeywordOptions) -> list[tuple[str, list[Keyword]]]:
-        from pipeline.terms.contrast import group_keywords
+        if not (chosen := select(documents or self._index().documents, conditions, self.reporter)).any():
+            self.reporter.warn(f"no documents pass --where {' and '.join(conditions)}")
+        return chosen
 
-        passes = self._read()
-        candidates = count_candidates(passes, options.plain).candidates
-        return group_keywords(
-            passes.documents, candidates, self._frequencies(passes, options.plain), options, group_of_doc
-        )
+    def _chosen_rows(self, documents: DocumentStore, where: Texts, *rows: Any) -> RowJobs:
+        return chosen_rows(documents.rows(*rows), documents, self._selected(where, documents))
+
+    def _groups(self, by: str | Iterable[object], where: Texts) -> "Groups":
+        from pipeline.terms.groupings import groups_named
+
+        return groups_named(self._index().documents, by, self._selected(where), self.reporter)
+
+    def _term_source(self, options: KeywordOptions) -> "TermSource":
+        from pipeline.terms.source import TermSource
+
+        # An index stores the terms of keywords, which are the plain words only under --raw.
+        index = self._read() if options.plain and not self.analysis.raw else self._index()
+        return TermSource(index, self._runner(), options)
 
     def _searcher(self, scheme: str | None) -> "Searcher":
         from pipeline.search.scoring import Searcher

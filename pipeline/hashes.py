@@ -32,6 +32,12 @@ def hash_numbers(numbers: Ints) -> Hashes:
     return mixed
 
 
+def range_edges(ordered: Hashes, ranges: int) -> Ints:
+    """Where sorted hashes pass from one to the next of some equal ranges."""
+    edges: Ints = ((ordered >> 32) * ranges >> 32).searchsorted(np.arange(1, ranges, dtype=np.uint64))
+    return edges
+
+
 def slots_of(hashes: Hashes, bits: int) -> Ints:
     return (hashes * _STEP >> np.uint64(64 - bits)).view(np.int64)
 

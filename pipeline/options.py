@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pipeline.errors import UsageError
 
 DEFAULT_THRESHOLD = 0.5  # for story groups
+CHARTS = ("bars", "cloud", "network", "trend")
 AUTO = "auto"
 LANGUAGES = ("zh", "ja", "ru", "en")
 

@@ -18,6 +18,7 @@ class KeywordsRow(TypedDict):
     lang: str
     keywords: list[Keyword]
     documents: NotRequired[int]
+    title: NotRequired[str]
 
 
 class ExplainRow(TypedDict):
@@ -31,6 +32,39 @@ class ExplainRow(TypedDict):
     tfidf: float
     factors: NotRequired[dict[str, float]]
     score: NotRequired[float]
+    title: NotRequired[str]
+
+
+class Link(TypedDict):
+    term: str
+    documents: int  # that hold both terms
+    jaccard: float
+
+
+class TermRow(TypedDict):
+    term: str
+    lang: str
+    kind: str
+    count: int
+    documents: int
+    share: float
+    score: float
+    group: NotRequired[str]
+    group_size: NotRequired[int]
+    keyness: NotRequired[float | None]  # None where there is nothing to compare the group with
+    log_ratio: NotRequired[float | None]
+    example: str
+    links: NotRequired[list[Link]]  # for a network
+
+
+class ContextRow(TypedDict):
+    id: str
+    title: str
+    left: str
+    match: str
+    right: str
+    start: int
+    end: int
 
 
 class Token(TypedDict):
@@ -44,6 +78,7 @@ class TokensRow(TypedDict):
     id: str
     lang: str
     tokens: list[Token]
+    title: NotRequired[str]
 
 
 class Hit(TypedDict):
@@ -81,6 +116,7 @@ class GroupRow(TypedDict):
 class DocumentRow(TypedDict):
     id: str
     lang: str
+    title: str
     text: str
     columns: dict[str, str]
 

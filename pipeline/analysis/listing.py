@@ -9,7 +9,7 @@ import numpy as np
 
 from pipeline.analysis.batches import tokenize_batch
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Ints, Strings, changes, mapped, ordered_by, strings, where
+from pipeline.arrays import Ints, changes, mapped, ordered_by, strings, where
 from pipeline.options import Analysis
 from pipeline.rows import Token, TokensRow
 
@@ -17,16 +17,16 @@ if TYPE_CHECKING:
     from pipeline.reading.documents import Batch
 
 
-def _sub_word_spans(tokens: Tokens, spans: Ints, keys: Strings) -> Ints:
+def sub_word_spans(tokens: Tokens, spans: Ints) -> Ints:
     """A sub-word has its own place in its token where that can be found, else the whole token's."""
-    token = tokens.part_token
+    token, keys = tokens.part_token, tokens.lexicon.key[tokens.part_word]
     start, end = spans.take(token, axis=1)
     cuts = strings(map(str.lower, tokens.folded.slices(tokens.start.take(token), tokens.end.take(token))))
-    at = mapped(str.find, np.int64, cuts, keys)
+    offset = mapped(str.find, np.int64, cuts, keys)
     for again in where(~changes(token) & ~changes(keys)).tolist():  # as in 哈哈哈
-        at[again] = cuts[again].find(keys[again], max(at[again - 1], 0) + 1)
-    is_found = (at >= 0) & (mapped(len, np.int64, cuts) == end - start)
-    return np.where(is_found, (start + at, start + at + mapped(len, np.int64, keys)), (start, end))
+        offset[again] = cuts[again].find(keys[again], max(offset[again - 1], 0) + 1)
+    is_found = (offset >= 0) & (mapped(len, np.int64, cuts) == end - start)
+    return np.where(is_found, (start + offset, start + offset + mapped(len, np.int64, keys)), (start, end))
 
 
 def _columns(tokens: Tokens, documents: int) -> list[list[Ints]]:
@@ -36,7 +36,7 @@ def _columns(tokens: Tokens, documents: int) -> list[list[Ints]]:
     terms, parts = tokens.lexicon.key[tokens.word.take(kept)], tokens.lexicon.key[tokens.part_word]
     terms[~tokens.is_word.take(kept)] = None
     order, token = ordered_by(np.concatenate((tokens.part_token, kept)))
-    spans = np.concatenate((_sub_word_spans(tokens, tokens.spans, parts), tokens.spans.take(kept, axis=1)), axis=1)
+    spans = np.concatenate((sub_word_spans(tokens, tokens.spans), tokens.spans.take(kept, axis=1)), axis=1)
     columns = (np.concatenate((parts, terms)).take(order), *spans.take(order, axis=1))
     bounds = token.searchsorted(tokens.doc_bounds(documents)).tolist()
     return [[column[low:high] for column in columns] for low, high in pairwise(bounds)]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pipeline.cli.options import (
+    by_option,
     common_options,
     format_option,
     kind_option,
@@ -21,7 +22,7 @@ from pipeline.cli.options import (
     top_option,
 )
 from pipeline.errors import UsageError
-from pipeline.options import DEFAULT_THRESHOLD
+from pipeline.options import CHARTS, DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:
     from pipeline.corpus import Corpus
@@ -59,6 +60,8 @@ def _answer(
     command, output = str(click.get_current_context().command.name), None if output == "-" else output
     check_format(command, format_of(output, format) if output else format)
     common = {name: options.pop(name) for name in Options.__annotations__.keys() & options.keys()}
+    if not options["where"]:
+        del options["where"]
     with _corpus(sources, common) as corpus:
         if output:
             corpus.check_output(output)
@@ -92,11 +95,11 @@ def commands() -> None:
 @top_option("keywords")
 @plain_option
 @kind_option
-@option("--by", metavar="COLUMN", help="Give what sets each group apart: a table's column, or folder.")
+@by_option
 @option("--background", metavar="INDEX", help="Score against this index's document frequencies.")
 @scheme_option
 @printing_options
-def keywords(**options: Any) -> None:
+def keywords(by: tuple[str, ...], **options: Any) -> None:
     """Print each document's keywords (the default).
 
     \b
@@ -104,7 +107,43 @@ def keywords(**options: Any) -> None:
       tfidf --lang zh docs/
       tfidf keywords news.csv --by section --top 20
     """
-    _answer(stream=True, **options)
+    _answer(by=by or None, stream=True, **options)
+
+
+@commands.command()
+@top_option("terms, in each group", default=100)
+@option("--term", metavar="TEXT", multiple=True, help="Only this term's figures, even if they are 0; repeatable.")
+@by_option
+@option("--with", "with_", metavar="QUERY", help="The terms that go with a query.")
+@kind_option
+@option("--chart", type=click.Choice(CHARTS), help="Draw a picture, for an --output that ends in .png or .svg.")
+@printing_options
+def terms(**options: Any) -> None:
+    """List the corpus's terms, or compare its groups or periods.
+
+    \b
+    Examples:
+      tfidf terms news.csv --by month
+      tfidf terms reviews.xlsx --where 'rating<=2' --by product --output complaints.xlsx
+      tfidf terms docs/ --chart cloud --output cloud.png
+    """
+    _answer(**options)
+
+
+@commands.command()
+@option("--term", metavar="TEXT", required=True, help="A word or phrase, found in any inflection.")
+@top_option("occurrences", default=100)
+@printing_options
+def contexts(**options: Any) -> None:
+    """Show each occurrence of a term between its neighbours.
+
+    \b
+    Example:
+      tfidf contexts corpora/ja --term 格差
+    """
+    rows = _answer(**options)
+    if rows.total != len(rows):
+        click.get_current_context().obj.warn(f"these are the first {len(rows)} of {rows.total}; --top gives more")
 
 
 @commands.command()

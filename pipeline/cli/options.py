@@ -8,13 +8,13 @@ import click
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-class _Text(click.ParamType[str]):
+class _Text(click.types.StringParamType):
     """Under an ASCII locale, Python leaves the UTF-8 that a terminal sends undecoded."""
 
     name = "text"
 
-    def convert(self, value: str, param: Any, ctx: Any) -> str:
-        return value.encode(errors="surrogateescape").decode(errors="replace")
+    def convert(self, value: Any, param: Any, ctx: Any) -> str:
+        return str(value).encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _only_value(_: click.Context, parameter: click.Parameter, values: tuple[Any, ...]) -> Any:
@@ -24,7 +24,7 @@ def _only_value(_: click.Context, parameter: click.Parameter, values: tuple[Any,
 
 
 def option(*names: str, metavar: str | None = None, **settings: Any) -> Decorator:
-    if metavar in ("TEXT", "ID", "COLUMN"):
+    if metavar in ("TEXT", "ID", "COLUMN", "TEST", "QUERY"):
         settings["type"] = _Text()
     if not settings.keys() & {"multiple", "is_flag"}:  # or click would keep the last value in silence
         settings |= {"multiple": True, "callback": _only_value} | {
@@ -63,8 +63,18 @@ common_options = _all(
 )
 _FORMATS = click.Choice(("table", "jsonl", "csv", "html"), case_sensitive=False)
 format_option = option("--format", type=_FORMATS, help="[default: table on a terminal, else jsonl]")
+where_option = option(
+    "--where", metavar="TEST", multiple=True, help="Only documents where, say, 'rating<=2'; repeatable."
+)
+by_option = option(
+    "--by",
+    metavar="COLUMN",
+    multiple=True,
+    help="Compare groups: a column, folder, year, month, week or day; repeatable.",
+)
 printing_options = _all(
     sources_argument,
+    where_option,
     format_option,
     option("--output", "-o", metavar="FILE", help="Write a .csv, .xlsx, .jsonl, .parquet or .html file."),
     common_options,

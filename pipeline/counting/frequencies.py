@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pipeline.arrays import Hashes, Ints, changes, look_up, run_bounds, sizes_of, where
+from pipeline.hashes import range_edges
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Frequencies:
 
     def split(self, ranges: int) -> list["Frequencies"]:
         """By equal ranges of the terms' hashes. The totals go with the first range."""
-        edges = ((self.terms >> 32) * ranges >> 32).searchsorted(np.arange(1, ranges, dtype=np.uint64))
+        edges = range_edges(self.terms, ranges)
         first, *others = map(Frequencies, np.split(self.terms, edges), np.split(self.df, edges))
         return [replace(first, documents=self.documents, words=self.words), *others]
 

@@ -3,70 +3,26 @@
 from collections import Counter
 from collections.abc import Sequence
 from operator import itemgetter
-from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.analysis.analyser import analyser_for
-from pipeline.arrays import Hashes, Ints, sizes_of, where
+from pipeline.arrays import Ints, where
 from pipeline.counting.frequencies import Frequencies
-from pipeline.hashes import Patterns, hash_keys, hash_runs
 from pipeline.keywords.candidates import Candidates
+from pipeline.keywords.meanings import Meaning, count_by_document, meaning_tiers, occurring, pairs_of
 from pipeline.keywords.ranking import best_pairs
 from pipeline.keywords.score import KeywordOptions, Scores
 from pipeline.keywords.spelling import spell
 from pipeline.rows import ExplainRow
 
-# A term, and whether it was found as a mere run of tokens and not as a counted word or phrase.
-Meaning = tuple[int, bool]
-
-
-class _Found(NamedTuple):
-    """One meaning of an asked term. By document: its count, and its pair or -1."""
-
-    meaning: Meaning
-    counts: Ints
-    pair: Ints
-
-
-def _as_counted(candidates: Candidates, words: Hashes) -> _Found:
-    term = hash_runs(words, np.array([0]), np.array([len(words)]))[0]
-    count, pair = np.zeros(len(candidates.docs), np.int64), np.full(len(candidates.docs), -1)
-    pairs = where((candidates.terms == term).repeat(candidates.df))
-    count[candidates.doc[pairs]], pair[candidates.doc[pairs]] = candidates.count[pairs], pairs
-    return _Found((int(term), False), count, pair)
-
-
-def _as_run(candidates: Candidates, words: Hashes, term: int) -> _Found:
-    starts = Patterns([words]).find_apart(candidates.hashes.take(candidates.word))[0]
-    return _Found((term, True), sizes_of(starts.searchsorted(candidates.doc_bounds)), np.full(len(candidates.docs), -1))
-
-
-def _meanings(candidates: Candidates, term: str, options: KeywordOptions) -> list[list[_Found]]:
-    """What a typed term can mean, in tiers: a later tier counts only if no document has an earlier one."""
-    analysis = options.analysis
-    analyser = analyser_for(candidates.lang, analysis)
-    entries = [analyser.entries([term], regrouped)[0] for regrouped in dict.fromkeys((not options.plain, False))]
-    sequences = [keys for entry in entries for keys in entry.sequences() if keys]
-    # Out of its sentence, a name may not be known for one.
-    sequences += [
-        (separator.join(keys),) for keys in sequences if len(keys) > 1 and not options.plain for separator in ("", " ")
-    ]
-    variants = list(map(hash_keys, dict.fromkeys(sequences)))
-    literal = hash_keys([term])
-    variants.sort(key=lambda words: not np.array_equal(words, literal))
-    counted = [_as_counted(candidates, words) for words in variants]
-    runs = [_as_run(candidates, w, c.meaning[0]) for w, c in zip(variants, counted, strict=True) if len(w) > 1]
-    # The literal key lets a term be copied from `tokens`, even if it is a stem.
-    as_typed = [_as_counted(candidates, literal)]
-    return [as_typed, counted, runs] if analysis.raw else [counted, as_typed, runs]
-
 
 def meaning_frequencies(batch: list[Candidates], terms: Sequence[str], options: KeywordOptions) -> Counter[Meaning]:
     df = Counter[Meaning]()
     for candidates in batch:
-        every = (found for term in terms for tier in _meanings(candidates, term, options) for found in tier)
-        df.update({found.meaning: int(np.count_nonzero(found.counts)) for found in every})
+        every = {
+            meaning for term in terms for tier in meaning_tiers(term, candidates.lang, options) for meaning in tier
+        }
+        df.update({meaning: int(np.count_nonzero(count_by_document(candidates, meaning))) for meaning in every})
     return df
 
 
@@ -105,12 +61,14 @@ def term_rows(
     for candidates in batch:
         scores, doc = Scores(candidates, frequencies, options), np.arange(len(candidates.docs))
         for term in terms:
-            tiers = _meanings(candidates, term, options)
-            occurring = ([found for found in tier if df[found.meaning]] for tier in tiers)
-            known = next(filter(None, (*occurring, *tiers)))
-            count, pair = (np.stack([found.counts for found in known]), np.stack([found.pair for found in known]))
-            chosen = (count > 0).argmax(axis=0)
-            chosen_df = np.array([df[found.meaning] for found in known])[chosen]
+            tiers = meaning_tiers(term, candidates.lang, options)
+            meanings = occurring(tiers, df.get) or next(filter(None, tiers))
+            count = np.stack([count_by_document(candidates, meaning) for meaning in meanings])
+            pair, chosen = np.full(count.shape, -1), (count > 0).argmax(axis=0)
+            for number, meaning in enumerate(meanings):
+                pairs = pairs_of(candidates, meaning)
+                pair[number, candidates.doc.take(pairs)] = pairs
+            chosen_df = np.array([df[meaning] for meaning in meanings])[chosen]
             found_rows = _rows(scores, names, doc, [term] * len(doc), count[chosen, doc], chosen_df, pair[chosen, doc])
             rows += zip(candidates.docs.tolist(), found_rows, strict=True)
     return [row for _, row in sorted(rows, key=itemgetter(0))]

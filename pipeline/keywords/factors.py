@@ -7,11 +7,10 @@ from pipeline.arrays import Floats, Ints, sizes_of, where
 from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates
 from pipeline.keywords.features import LOOSE, OPINION
-from pipeline.keywords.furniture import furniture_tokens
+from pipeline.keywords.furniture import FEWEST_DOCUMENTS, furniture_tokens
 
 _SHORT_DOCUMENT = 200  # tokens, past which phrases start to gain
-# A set phrase is in this many documents, and in this share of those that hold either of its outer words.
-_SET_PHRASE_DOCUMENTS, _SET_PHRASE_SHARE = 3, 0.6
+_SET_PHRASE_SHARE = 0.6  # of the documents that hold either of its outer words
 _SET_PHRASE_WEIGHT = 3.0  # enough to outrank its own words
 
 
@@ -43,7 +42,7 @@ def recurrence(candidates: Candidates, pairs: Ints, style: KeywordStyle, df: Int
     factor[(features.size.take(pairs) > 1) & (count == 1) & (df == 1)] = style.one_off
 
     loose = where(features.kind.take(pairs) == LOOSE)
-    common = loose.compress(df.take(loose) >= _SET_PHRASE_DOCUMENTS)
+    common = loose.compress(df.take(loose) >= FEWEST_DOCUMENTS)
     first = features.shown.take(pairs.take(common))
     edges = (first, first + features.size.take(pairs.take(common)) - 1)
     word_df = np.maximum(*(frequencies.of(candidates.hashes.take(candidates.word.take(edge))) for edge in edges))

@@ -10,8 +10,8 @@ from pipeline.counting.frequencies import Frequencies
 from pipeline.counting.occurrences import count
 from pipeline.hashes import hash_numbers
 
-# A line is furniture in ten documents, or in half of a smaller corpus but at least three.
-_FEWEST_DOCUMENTS, _ENOUGH_DOCUMENTS = 3, 10
+FEWEST_DOCUMENTS = 3  # that show a line or a phrase to be a habit of the corpus
+_ENOUGH_DOCUMENTS = 10  # for a line to be furniture; in a smaller corpus, half of it is enough
 # A document with less text of its own than this is a copy of a story, and keeps all its lines.
 _LEAST_OWN_SHARE = 0.1
 
@@ -36,7 +36,7 @@ def count_lines(lines: Hashes, line_bounds: Ints, doc_bounds: Ints) -> Counts:
 
 def furniture_tokens(lines: Hashes, line_bounds: Ints, doc_bounds: Ints, frequencies: Frequencies) -> Flags:
     """Whether each token is in a line of furniture."""
-    least = np.clip(frequencies.documents // 2, _FEWEST_DOCUMENTS, _ENOUGH_DOCUMENTS)
+    least = np.clip(frequencies.documents // 2, FEWEST_DOCUMENTS, _ENOUGH_DOCUMENTS)
     size, doc = sizes_of(line_bounds), _doc_of_line(line_bounds, doc_bounds)
     is_repeated = frequencies.of(lines) >= least
     keeps_all = np.bincount(doc, size * ~is_repeated, len(doc_bounds) - 1) < _LEAST_OWN_SHARE * sizes_of(doc_bounds)

@@ -5,6 +5,7 @@ A pair's value has three fields, so that one array holds all that is known witho
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,8 +14,10 @@ from pipeline.analysis.batches import TokenizedBatch
 from pipeline.arrays import Floats, Ints, bounds_of, where
 from pipeline.counting.counters import Counter
 from pipeline.counting.counts import Counts, merge_counts
+from pipeline.hashes import range_edges
 from pipeline.keywords import factors
 from pipeline.keywords.candidates import CandidateCounter, Candidates
+from pipeline.keywords.features import NOUN
 from pipeline.keywords.furniture import count_lines
 
 _KIND_BITS, _GRADE_BITS = 2, 4
@@ -38,13 +41,20 @@ def weights(values: Ints) -> Floats:
     return weight
 
 
-def _postings(candidates: Candidates) -> list[Counts]:
+def of_counts(count: Ints) -> Ints:
+    """The values of a noun of ordinary weight."""
+    return count << _COUNT_SHIFT | _GRADE_OF_ONE << _KIND_BITS | NOUN
+
+
+def _postings(candidates: Candidates, plain: bool) -> list[Counts]:
     """The words, the phrases and the lines."""
     features, style = candidates.features, adapter_for(candidates.lang).style
     pairs, grade = where(features.role_weight * features.whole > 0), np.zeros(len(candidates.doc), np.int32)
     weight = factors.size(candidates, pairs, style) * factors.stance(candidates, pairs, style)
     weight *= (features.role_weight * features.whole * features.rarity).take(pairs)
     grade[pairs] = (np.log(weight) / np.log(_GRADE_STEP) + _GRADE_OF_ONE).round().clip(1, (1 << _GRADE_BITS) - 1)
+    if plain:
+        grade[:] = _GRADE_OF_ONE * (features.size > 0)
     values = (
         candidates.count.clip(max=_MOST_TIMES).astype(np.int32) << _COUNT_SHIFT | grade << _KIND_BITS | features.kind
     )
@@ -60,8 +70,25 @@ def _postings(candidates: Candidates) -> list[Counts]:
 
 @dataclass(frozen=True)
 class PostingsCounter(Counter[Counts]):
+    plain: bool = False  # single words as they were cut, all of one weight
+    ranges: int = 1  # of terms, which are kept apart
+
     def count(self, batch: TokenizedBatch) -> Candidates:
-        return CandidateCounter().count(batch)
+        return CandidateCounter(self.plain).count(batch)
 
     def combine(self, parts: list[list[Candidates]], langs: Sequence[str]) -> Counts:
-        return merge_counts([rows for part in CandidateCounter().combine(parts, langs) for rows in _postings(part)])
+        batch = CandidateCounter().combine(parts, langs)
+        return merge_counts([rows for candidates in batch for rows in _postings(candidates, self.plain)])
+
+    def pieces(self, result: Counts) -> list[Counts]:
+        edges = [0, *range_edges(result.terms, self.ranges).tolist(), len(result.terms)]
+        pairs = result.bounds.take(edges).tolist()
+        return [
+            Counts(
+                result.terms[low:high],
+                result.bounds[low : high + 1] - first,
+                result.doc[first:end],
+                result.values[first:end],
+            )
+            for (low, high), (first, end) in zip(pairwise(edges), pairwise(pairs), strict=True)
+        ]

@@ -10,6 +10,7 @@ class Layout(NamedTuple):
     columns: dict[str, type]
     flatten: Callable[[Any], Iterable[Cells]]
     repeated: int = 0  # how many leading columns repeat for the items of one row
+    on_screen: tuple[str, ...] = ()  # the columns that a terminal shows, in order, if not all
 
     def cells(self, rows: Iterable[Any]) -> Iterator[Cells]:
         return (cells for row in rows for cells in self.flatten(row))
@@ -19,6 +20,15 @@ def _ranked(head: Cells, items: list[Any], *fields: str) -> list[Cells]:
     """A line for each item. A row with none keeps one line, so that it is not lost."""
     lines = [(*head, rank, *map(item.get, fields)) for rank, item in enumerate(items, 1)]
     return lines or [(*head, None, *(None for _ in fields))]
+
+
+def _titled(row: Any, lines: list[Cells]) -> list[Cells]:
+    title = row.get("title")
+    return [(*cells, title) for cells in lines]
+
+
+def _one_line(columns: dict[str, type], repeated: int, on_screen: str) -> Layout:
+    return Layout(columns, lambda row: [tuple(map(row.get, columns))], repeated, tuple(on_screen.split()))
 
 
 def _explained(row: Any) -> list[Cells]:
@@ -38,15 +48,23 @@ def _members(row: Any) -> list[Cells]:
 
 _FIGURES = {"id": str, "term": str, "count": int, "length": int, "df": int, "tf": float, "idf": float, "tfidf": float}
 _SCORING = ("kind", "size", "whole", "early", "rarity", "recurrence", "score", "stance", "body")
+_TERM = {"group": str, "group_size": int, "term": str, "lang": str, "kind": str, "count": int, "documents": int}
+_TERM |= {"share": float, "score": float, "keyness": float, "log_ratio": float, "example": str}
+_CONTEXT = {"id": str, "title": str, "left": str, "match": str, "right": str, "start": int, "end": int}
 _SUMMARY = dict.fromkeys(("added", "changed", "removed", "unchanged"), int)
 
 LAYOUTS = {
     "keywords": Layout(
-        {"id": str, "lang": str, "rank": int, "term": str, "score": float},
-        lambda row: _ranked((row["id"], row["lang"]), row["keywords"], "term", "score"),
+        {"id": str, "lang": str, "rank": int, "term": str, "score": float, "title": str},
+        lambda row: _titled(row, _ranked((row["id"], row["lang"]), row["keywords"], "term", "score")),
         repeated=2,
     ),
-    "explain": Layout({**_FIGURES, **dict.fromkeys(_SCORING, float)}, _explained, repeated=1),
+    "explain": Layout(
+        {**_FIGURES, **dict.fromkeys(_SCORING, float), "title": str},
+        lambda row: _titled(row, _explained(row)),
+        repeated=1,
+        on_screen=(*_FIGURES, *_SCORING[:6], *_SCORING[7:], "score"),
+    ),
     "tokens": Layout(
         {"id": str, "number": int, "text": str, "term": str},
         lambda row: _ranked((row["id"],), row["tokens"], "text", "term"),
@@ -59,5 +77,7 @@ LAYOUTS = {
     ),
     "similar": Layout({"id": str, "rank": int, "similar": str, "score": float, "shared": str}, _neighbours, repeated=1),
     "groups": Layout({"group": int, "keywords": str, "id": str}, _members, repeated=2),
-    "index": Layout({**_SUMMARY}, lambda row: [tuple(map(row.get, _SUMMARY))]),
+    "index": _one_line({**_SUMMARY}, 0, ""),
+    "terms": _one_line(_TERM, 2, "group group_size term kind count documents share keyness log_ratio example"),
+    "contexts": _one_line(_CONTEXT, 1, "id left match right"),
 }

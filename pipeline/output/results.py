@@ -40,6 +40,7 @@ class Results(Sequence[Row]):
         self, command: str, rows: list[Row] | RowJobs, check_output: Callable[[str], None] | None = None
     ) -> None:
         self.command, self._rows, self._check_output = command, rows, check_output
+        self.total: int | None = None  # of `contexts`: how many there are, beyond the `top` that are listed
 
     def chunks(self, formatter: Callable[[Iterable[Row], int], T]) -> Iterator[T]:
         return iter([formatter(self._rows, 0)]) if isinstance(self._rows, list) else self._rows.chunks(formatter)

@@ -12,6 +12,7 @@ from pipeline.output.layouts import Cells, Layout
 
 _MEASURED_LINES = 20_000  # later lines are printed as they come
 _BOLD, _PLAIN = "\x1b[1;31m", "\x1b[0m"
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _WIDEST_PADDED = 100
 
 
@@ -30,33 +31,38 @@ def _highlighted(hit: Any, colour: bool) -> str:
     return re.sub("  +", " ", "".join([*pieces, one_line(snippet[done:])]))
 
 
-def _lines(rows: Iterable[Any], layout: Layout, colour: bool) -> Iterator[list[str]]:
+def _lines(rows: Iterable[Any], layout: Layout, colour: bool) -> Iterator[dict[str, str]]:
+    """What repeats from the line above is left blank."""
     previous: Cells = ()
+    leading = list(layout.columns)[: layout.repeated]
     for row in rows:
         snippets = [_highlighted(hit, colour) for hit in row.get("hits", ()) if "snippet" in hit]
         for number, cells in enumerate(layout.flatten(row)):
-            line, head = list(map(shown, cells)), cells[: layout.repeated]
+            line, head = dict(zip(layout.columns, map(shown, cells), strict=True)), cells[: layout.repeated]
             if head == previous:
-                line[: layout.repeated] = [""] * layout.repeated
+                line |= dict.fromkeys((*leading, *["title"] * ("title" in row)), "")
             if snippets:
-                line[-1] = snippets[number]
+                line["snippet"] = snippets[number]
             previous = head
             yield line
 
 
 def _width(text: str) -> int:
+    text = _COLOUR.sub("", text)
     return len(text) if text.isascii() else max(int(wcswidth(text)), 0)
 
 
 def table_lines(rows: Iterable[Any], layout: Layout, colour: bool) -> Iterator[str]:
     lines = _lines(rows, layout, colour)
     head = list(islice(lines, _MEASURED_LINES))
-    names, kinds = list(layout.columns), list(layout.columns.values())
-    used = [at for at in range(len(names)) if len(head) in (0, _MEASURED_LINES) or any(line[at] for line in head)]
-    widths = {at: min(_WIDEST_PADDED, max(_width(line[at]) for line in (names, *head))) for at in used}
-    for line in chain([names], head, lines):
+    names = layout.on_screen or layout.columns
+    used = [name for name in names if len(head) in (0, _MEASURED_LINES) or any(line[name] for line in head)]
+    header = dict(zip(used, used, strict=True))
+    widths = {name: min(_WIDEST_PADDED, max(_width(line[name]) for line in (header, *head))) for name in used}
+    for line in chain([header], head, lines):
         padded = []
-        for at in used:
-            gap = " " * (widths[at] - _width(line[at]))
-            padded.append(line[at] + gap if kinds[at] is str else gap + line[at])
+        for name in used:
+            gap = " " * (widths[name] - _width(line[name]))
+            # A left context ends at its term.
+            padded.append(line[name] + gap if layout.columns[name] is str and name != "left" else gap + line[name])
         yield "  ".join(padded).rstrip() + "\n"

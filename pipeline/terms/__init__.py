@@ -1,1 +1,1 @@
-"""Terms of the whole corpus, and of groups of documents."""
+"""Questions about the whole corpus: its top terms, groups compared, and a term's contexts."""

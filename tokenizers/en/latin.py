@@ -1,9 +1,12 @@
-"""The rules that every language shares, since text in any of them holds Latin-script words."""
+"""The rules that every language shares, since text in any of them holds Latin-script words and chat markup."""
 
 import re
 from functools import lru_cache
 
 from pipeline.analysis.contract import Adapter
+from pipeline.analysis.tokens import Tokens
+
+from ..social import without_chat_markup
 
 _STEM_LETTERS = 5
 _spaced_pieces = re.compile(r"[^\W_\u3000-\u9fff\U00020000-\U0003ffff]+[+#]*").findall
@@ -19,6 +22,9 @@ class WithLatinWords(Adapter):
     @lru_cache(300_000)
     def stems(key: str) -> tuple[str, ...]:
         return tuple({piece[:_STEM_LETTERS]: None for piece in _spaced_pieces(key)[:8]})
+
+    def regroup(self, tokens: Tokens) -> Tokens:
+        return without_chat_markup(tokens)
 
     def is_hyphenated(self, first: str, last: str) -> bool:
         return first in self.first_pieces or last in self.last_pieces

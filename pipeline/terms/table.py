@@ -1,0 +1,113 @@
+"""The rows of `terms`, and the keywords of groups."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import cast
+
+import numpy as np
+
+from pipeline.arrays import Ints, look_up
+from pipeline.counting.counts import merge_counts
+from pipeline.keywords.features import KIND_NAMES, NOUN
+from pipeline.keywords.meanings import Meaning
+from pipeline.keywords.score import KeywordOptions
+from pipeline.rows import Keyword, TermRow
+from pipeline.storage import StoredDocument
+from pipeline.terms.figures import Figures, Grouping, figures_of, merit
+from pipeline.terms.keyness import keyness, log_ratio
+from pipeline.terms.passages import passage
+from pipeline.terms.places import spans_by_document
+from pipeline.terms.source import TermSource
+from pipeline.terms.top import top_terms
+from pipeline.terms.typed import as_postings, holders_of
+
+
+def _rows(
+    figures: Figures, named: Sequence[tuple[str, str, str]], grouping: Grouping, labels: Sequence[str] | None
+) -> list[TermRow]:
+    """`named` has each line's spelling, language and passage."""
+    size, other_size = grouping.sizes.take(figures.group), grouping.other_sizes.take(figures.group)
+    table = (figures.documents, size, figures.other_documents, other_size)
+    columns = {
+        "term": [spelling for spelling, _, _ in named],
+        "lang": [lang for _, lang, _ in named],
+        "kind": np.take(KIND_NAMES, figures.kind).tolist(),
+        "count": figures.times.tolist(),
+        "documents": figures.documents.tolist(),
+        "share": (figures.documents / np.maximum(size, 1)).tolist(),
+        "score": figures.score.tolist(),
+    }
+    if labels is not None:
+        is_compared = (size > 0) & (other_size > 0)
+        columns |= {"group": [labels[group] for group in figures.group.tolist()], "group_size": size.tolist()}
+        for formula in (keyness, log_ratio):
+            columns[formula.__name__] = [
+                value if kept else None for value, kept in zip(formula(*table).tolist(), is_compared, strict=True)
+            ]
+    columns["example"] = [text for _, _, text in named]
+    return [cast(TermRow, dict(zip(columns, cells, strict=True))) for cells in zip(*columns.values(), strict=True)]
+
+
+def best_term_rows(
+    source: TermSource, grouping: Grouping, labels: Sequence[str] | None, but: Collection[int]
+) -> list[TermRow]:
+    figures, examples = top_terms(source, grouping, but=but)
+    return _rows(figures, [(found.spelling, found.lang, found.passage) for found in examples], grouping, labels)
+
+
+def _read_passages(
+    docs: Sequence[int], documents: Sequence[StoredDocument], options: KeywordOptions, meanings: list[Meaning]
+) -> dict[tuple[int, Meaning], str]:
+    text_of = {doc: document.text for doc, document in zip(docs, documents, strict=True)}
+    found = spans_by_document(docs, documents, options, meanings)
+    return {(doc, meaning): passage(text_of[doc], *spans[0]) for (doc, meaning), spans in found.items()}
+
+
+def typed_term_rows(
+    source: TermSource, grouping: Grouping, labels: Sequence[str] | None, typed: Sequence[str]
+) -> list[TermRow]:
+    """A line for every group and term, zeros included."""
+    holders, documents = holders_of(source, typed), source.index.documents
+    found = figures_of(merge_counts([as_postings(of_term, number) for number, of_term in enumerate(holders)]), grouping)
+    cell = found.term.astype(np.int64) * grouping.groups + found.group
+    group, term = np.divmod(np.arange(grouping.groups * len(typed)), len(typed))
+
+    def column(values: Ints, of_group: Ints = group, default: int = 0) -> Ints:
+        return look_up(cell, values, np.where(of_group < 0, -1, term * grouping.groups + of_group), default)
+
+    figures = Figures(*map(column, found))._replace(term=term, group=group, example=column(found.example, default=-1))
+    if grouping.previous is None:
+        counted = np.array([np.count_nonzero(grouping.is_counted.take(of_term.doc)) for of_term in holders])
+        others = counted.take(term) - figures.documents
+    else:
+        others = column(found.documents, grouping.previous.take(group))
+    # A term has one kind and language, also where it is absent: those of its first example.
+    first = found.only(np.lexsort((-found.example, found.term)))
+    kind, doc = np.full(len(typed), NOUN), np.zeros(len(typed), np.int64)
+    kind[first.term], doc[first.term] = first.kind, first.example
+    langs = [document.lang for document in documents.fetch(doc.tolist())]
+
+    def meaning_in(doc: int, number: int) -> Meaning:
+        of_term = holders[number]
+        return of_term.meanings[int(of_term.meaning[of_term.doc.searchsorted(doc)])]
+
+    lines = list(zip(figures.example.tolist(), term.tolist(), strict=True))
+    wanted = {line: (line[0], meaning_in(*line)) for line in lines if line[0] >= 0}
+    parts = source.reread(_read_passages, sorted({doc for doc, _ in wanted}), list({m for _, m in wanted.values()}))
+    passages = {key: text for part in parts for key, text in part.items()}
+    named = [(typed[line[1]], langs[line[1]], passages[wanted[line]] if line in wanted else "") for line in lines]
+    return _rows(figures._replace(other_documents=others, kind=kind.take(term)), named, grouping, labels)
+
+
+def group_keywords(source: TermSource, grouping: Grouping) -> list[tuple[str, list[Keyword]]]:
+    """Each group's main language and keywords."""
+    figures, examples = top_terms(source, grouping, as_keywords=True)
+    keywords: list[list[Keyword]] = [[] for _ in range(grouping.groups)]
+    for group, example, score in zip(
+        figures.group.tolist(), examples, merit(figures, grouping, True).tolist(), strict=True
+    ):
+        keywords[group].append({"term": example.spelling, "score": score})
+    main_lang = dict.fromkeys(range(grouping.groups), source.index.documents.languages[0])
+    uses = Counter(zip(grouping.group_of_doc.tolist(), source.index.documents.langs, strict=True))
+    main_lang |= dict(pair for pair, _ in reversed(uses.most_common()))
+    return [(main_lang[group], found) for group, found in enumerate(keywords)]
