@@ -1,0 +1,217 @@
+"""What a corpus holds, and the steps that its commands share. Each step is done when first needed, and once."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
+
+from pipeline.analysis.batches import identify
+from pipeline.analysis.chars import encodable
+from pipeline.arrays import Flags, Hashes
+from pipeline.counting.frequencies import Frequencies
+from pipeline.counting.passes import CountingPasses
+from pipeline.errors import NothingToRead, UsageError
+from pipeline.execution.local import LocalRunner
+from pipeline.execution.runner import Ref, RowJobs, Runner
+from pipeline.inputs import Inputs, Options
+from pipeline.keywords.candidates import CandidateCounter, Candidates, frequencies_of
+from pipeline.keywords.features import KIND_NAMES
+from pipeline.keywords.passes import corpus_frequencies, count_candidates
+from pipeline.keywords.score import KeywordOptions
+from pipeline.options import Analysis
+from pipeline.output.results import Results
+from pipeline.reading.sources import Source
+from pipeline.reporting import Reporter
+from pipeline.selection.rows import chosen_rows
+from pipeline.storage import Documents, DocumentStore
+from pipeline.weighting import chosen_scheme
+
+# The features that need SciPy or SQLite are imported where they are used, since that takes a while.
+if TYPE_CHECKING:
+    from pipeline.index.saved import SavedIndex
+    from pipeline.search.scoring import Searcher
+    from pipeline.selection import Groups
+    from pipeline.similarity.vectors import Vectors
+    from pipeline.terms.source import TermSource
+
+T = TypeVar("T")
+Path = str | os.PathLike[str]
+Texts = str | Iterable[str]  # one value of a repeatable option, or several
+NEW_TEXT_ID = "text"
+
+
+def listed(given: Texts) -> list[str]:
+    # Rows must not hold a subclass of str, such as NumPy's.
+    return [encodable(str(text)) for text in ([given] if isinstance(given, str) else given)]
+
+
+def at_least_one(**numbers: int | None) -> None:
+    for name, number in numbers.items():
+        if number is not None and number < 1:
+            raise UsageError(f"--{name.replace('_', '-')} must be at least 1, not {number}")
+
+
+class Steps:
+    def __init__(self, *sources: Path | Iterable[Path], **options: Unpack[Options]) -> None:
+        at_least_one(jobs=options.get("jobs"))
+        self._inputs, self._local = Inputs(options), LocalRunner(options.get("jobs"))
+        self._cluster, self.reporter = options.get("cluster"), options.get("reporter") or Reporter()
+        self._cache: dict[Any, Any] = {}
+        self._making, self._is_closed = threading.RLock(), False
+        groups = ([source] if isinstance(source, str | os.PathLike) else source for source in sources)
+        self._inputs.add_paths((os.fspath(path) for group in groups for path in group), lambda: self._local.folder)
+
+    @property
+    def analysis(self) -> Analysis:
+        """How the corpus turns text into terms: its language option and word lists."""
+        return self._inputs.analysis
+
+    def close(self) -> None:
+        """Stop the workers and remove the temporary files now, and not when the corpus is collected."""
+        self._is_closed = True
+        if "cluster" in self._cache:
+            self._cache["cluster"].close()
+        self._cache.clear()
+        self._inputs.close()
+        self._local.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _once(self, key: Any, make: Callable[[], T]) -> T:
+        if key not in self._cache:
+            with self._making:
+                if self._is_closed:
+                    raise UsageError("the corpus is closed")
+                if key not in self._cache:
+                    self._cache[key] = make()
+        value: T = self._cache[key]
+        return value
+
+    def _runner(self) -> Runner:
+        if self._cluster is None:
+            return self._local
+        from pipeline.execution.cluster import ClusterRunner
+
+        return self._once("cluster", lambda: ClusterRunner(self._cluster))
+
+    def _read(self, options: Analysis | None = None, index: "SavedIndex | None" = None) -> CountingPasses:
+        """The corpus's documents, or those of an index, in batches that are ready to be counted."""
+
+        def read() -> CountingPasses:
+            sources = index.documents.sources() if index else self._inputs.sources(self.reporter)
+            return CountingPasses(DocumentStore(sources, analysis, self._runner(), self.reporter), analysis)
+
+        analysis = options or self.analysis
+        return self._once(("read", index, analysis), read)
+
+    def _index(self) -> "SavedIndex | CountingPasses":
+        """A lone index answers from its stored counts; anything else is counted now."""
+        given = self._inputs.given
+        if len(given) != 1 or isinstance(saved := given[0], Source):
+            return self._read()
+        return self._once("index", lambda: self._up_to_date(saved, self._read))
+
+    def _background(self, path: Path) -> "SavedIndex | CountingPasses":
+        saved = self._once(("opened", os.fspath(path)), lambda: self._inputs.open_index(os.fspath(path)))
+        analysis = self._inputs.settled(saved.database)
+        return self._once(("background", saved), lambda: self._up_to_date(saved, lambda: self._read(analysis, saved)))
+
+    def _up_to_date(self, saved: "SavedIndex", read: Callable[[], CountingPasses]) -> "SavedIndex | CountingPasses":
+        path = saved.database.path
+        if not len(saved.documents):
+            raise NothingToRead([f"{path}: it holds no documents"])
+        if not saved.database.is_stale:
+            return saved
+        self.reporter.warn(
+            f"{path}: the analyser has changed, so its text is analysed again; `index --output {path}` saves that"
+        )
+        return read()
+
+    def _frequencies(self, passes: CountingPasses, plain: bool) -> Ref:
+        return self._once(
+            ("frequencies", passes, plain), lambda: corpus_frequencies(count_candidates(passes, plain), passes.runner)
+        )
+
+    def _frequencies_in(self, index: "SavedIndex | CountingPasses", terms: Hashes, plain: bool) -> Frequencies:
+        if not isinstance(index, CountingPasses):
+            return index.frequencies(terms, plain)
+        found: Frequencies = self._once(
+            ("fetched", index, plain), lambda: index.runner.fetch(self._frequencies(index, plain))
+        )
+        return found
+
+    def _keyword_options(
+        self,
+        top: int,
+        scheme: str | None,
+        plain: bool,
+        analysis: Analysis | None = None,
+        kind: Texts = (),
+    ) -> KeywordOptions:
+        at_least_one(top=top)
+        chosen_scheme(scheme, "salience")
+        kinds = tuple(map(str.lower, listed(kind)))
+        if unknown := set(kinds) - set(KIND_NAMES):
+            raise UsageError(f"unknown kind '{min(unknown)}': choose from name, noun, opinion")
+        return KeywordOptions(analysis := analysis or self.analysis, top, scheme, plain or analysis.raw, kinds)
+
+    def _language_of(self, text: str) -> str:
+        """A short text may be misjudged, so the corpus's only language wins."""
+        [lang], known = (
+            identify([text.encode(errors="replace")], self.analysis).of_doc,
+            self._index().documents.languages,
+        )
+        return known[0] if len(known) == 1 and len(text) < 100 else lang
+
+    def _new_text(self, text: str, plain: bool) -> tuple[list[Candidates], list[str], Frequencies]:
+        """A text as a batch of its own, with the frequencies of its terms in this corpus."""
+        batch = CandidateCounter(plain).of_texts([text], [self._language_of(text)], self.analysis)
+        return batch, [NEW_TEXT_ID], self._frequencies_in(self._index(), frequencies_of(batch).terms, plain)
+
+    def _selected(self, where: Texts, documents: "Documents | None" = None) -> Flags | None:
+        """The documents that --where chooses; None stands for all."""
+        if not (conditions := listed(where)):
+            return None
+        from pipeline.selection import select
+
+        if not (chosen := select(documents or self._index().documents, conditions, self.reporter)).any():
+            self.reporter.warn(f"no documents pass --where {' and '.join(conditions)}")
+        return chosen
+
+    def _chosen_rows(self, documents: DocumentStore, where: Texts, *rows: Any) -> RowJobs:
+        return chosen_rows(documents.rows(*rows), documents, self._selected(where, documents))
+
+    def _groups(self, by: str | Iterable[object], where: Texts) -> "Groups":
+        from pipeline.terms.groupings import groups_named
+
+        return groups_named(self._index().documents, by, self._selected(where), self.reporter)
+
+    def _term_source(self, options: KeywordOptions) -> "TermSource":
+        from pipeline.terms.source import TermSource
+
+        # An index stores the terms of keywords, which are the plain words only under --raw.
+        index = self._read() if options.plain and not self.analysis.raw else self._index()
+        return TermSource(index, self._runner(), options)
+
+    def _searcher(self, scheme: str | None) -> "Searcher":
+        from pipeline.search.scoring import Searcher
+
+        return self._once(
+            ("searcher", chosen := chosen_scheme(scheme, "blended")), lambda: Searcher(self._index(), chosen)
+        )
+
+    def _vectors(self, scheme: str | None, max_terms: int | None) -> "Vectors":
+        from pipeline.similarity.vectors import Vectors
+
+        chosen = chosen_scheme(scheme, "sublinear")
+        return self._once(("vectors", chosen, max_terms), lambda: Vectors(self._index(), chosen, max_terms))
+
+    def _results(self, command: str, rows: list[Any] | RowJobs, stream: bool = False) -> Results[Any]:
+        results: Results[Any] = Results(command, rows, self._inputs.check_output)
+        if not stream:
+            results.to_list()
+        return results
