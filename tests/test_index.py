@@ -245,6 +245,20 @@ def test_readers_keep_their_state_and_a_second_writer_is_told(folder, index, mon
             Corpus(folder).index(index)
 
 
+def test_a_reader_can_tell_that_the_file_has_moved_on(folder, index):
+    first = SavedIndex(str(index))
+    with closing(sqlite3.connect(index)) as unfinished:
+        unfinished.execute("DELETE FROM postings")
+        assert not first.is_outdated()
+    Corpus.from_texts(["more"]).index(index)
+    second = SavedIndex(str(index))
+    assert (first.is_outdated(), second.is_outdated()) == (True, False)
+    index.unlink()
+    assert not second.is_outdated()
+    Corpus(folder).index(index)
+    assert second.is_outdated()
+
+
 def test_a_full_disk_leaves_the_old_state(index, tmp_path):
     source, before = write_jsonl(tmp_path / "more.jsonl", many(3000, "en")), answers(index)
 

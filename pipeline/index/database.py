@@ -7,7 +7,7 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -83,8 +83,9 @@ class Database:
             # Where no log can be made, as on a read-only disk, nobody can be writing either.
             is_frozen = not write and not os.access(os.path.dirname(self.real_path), os.W_OK)
             mode = "immutable=1" if is_frozen and not os.path.exists(f"{self.real_path}-wal") else "mode=rw"
+            self._uri, self._inode = f"{Path(self.real_path).as_uri()}?{mode}", os.stat(self.real_path).st_ino
             self._connection = sqlite3.connect(
-                f"{Path(self.real_path).as_uri()}?{mode}",
+                self._uri,
                 timeout=_WRITER_WAIT_SECONDS,
                 isolation_level=None,
                 check_same_thread=False,
@@ -125,7 +126,18 @@ class Database:
         self.settings[name] = value
         self.rows("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value)
 
+    def is_outdated(self) -> bool:
+        try:
+            if os.stat(self.path).st_ino != self._inode:
+                return True
+            with closing(sqlite3.connect(self._uri, timeout=0, uri=True)) as now:
+                revision = dict(now.execute("SELECT name, value FROM settings WHERE name = 'revision'"))
+        except (OSError, sqlite3.Error):
+            return False  # there is nothing better to open
+        return revision.get("revision") != self.settings.get("revision")
+
     def commit(self) -> None:
+        self.set("revision", os.urandom(8).hex())
         self.rows("COMMIT")
         # With a write-ahead log, readers keep the last complete state while a writer runs.
         self.rows("PRAGMA journal_mode = WAL")

@@ -105,6 +105,10 @@ class SavedIndex:
         self.database = Database(path)
         self.analysis, self.documents = self.database.analysis, SavedDocuments(self.database)
 
+    def is_outdated(self) -> bool:
+        """Whether the file has been updated or replaced since it was opened. Cheap enough to ask on each request."""
+        return self.database.is_outdated()
+
     def counts(self, layers: tuple[Layer, ...], terms: Hashes | None) -> TermCounts:
         segments = self.documents.segments
         return TermCounts({layer: segments.counts(layer, terms) for layer in layers}, segments.profiles)
