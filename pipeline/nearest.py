@@ -1,17 +1,16 @@
 """The exact top k of each row of a sparse product, with ties going to the earlier document."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import pairwise
 from operator import call
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pipeline.arrays import Floats, Ints, best_per_row, bounds_of, concatenated, sizes_of, where
+from pipeline.arrays import Flags, Floats, Ints, best_per_row, bounds_of, concatenated, sizes_of, where
 from pipeline.counting.counts import Postings
 
 CELLS_AT_ONCE = 4_000_000
@@ -32,12 +31,6 @@ class Matches(NamedTuple):
         """By row, then by rank."""
         return self.where(best_per_row(self.row, self.score, self.doc, top))
 
-    def scored_ids(self, names_of: Callable[[list[int]], list[str]], rows: int) -> list[list[Any]]:
-        """For each row, its documents' ids and scores."""
-        pairs = zip(names_of(self.doc.tolist()), self.score.tolist(), strict=True)
-        items = [{"id": name, "score": score} for name, score in pairs]
-        return [items[low:high] for low, high in pairwise(bounds_of(np.bincount(self.row, minlength=rows)).tolist())]
-
 
 def joined(parts: Sequence[Matches]) -> Matches:
     return concatenated([Matches(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32)), *parts])
@@ -48,6 +41,16 @@ def stacked(layers: Sequence[Postings], documents: int) -> csr_matrix:
     weight, doc = (np.concatenate([getattr(layer, name) for layer in layers]) for name in ("values", "doc"))
     bounds = bounds_of(np.concatenate([layer.df for layer in layers]))
     return csr_matrix((weight, doc, bounds), shape=(len(bounds) - 1, documents))
+
+
+def only_columns(matrix: csr_matrix, is_kept: Flags | None) -> csr_matrix:
+    """With the other columns emptied. None keeps all."""
+    if is_kept is None or is_kept.all():
+        return matrix
+    kept = where(is_kept.take(matrix.indices))
+    return csr_matrix(
+        (matrix.data.take(kept), matrix.indices.take(kept), kept.searchsorted(matrix.indptr)), matrix.shape
+    )
 
 
 def top_products(left: csr_matrix, right: csr_matrix, top: int, threads: int = 1, least: float = 0) -> Matches:

@@ -99,7 +99,7 @@ def test_one_documents_neighbours_are_its_row_of_all():
 def test_max_terms_keeps_the_heaviest():
     corpus = Corpus.from_texts(["ant ant ant bee", "ant ant ant cat", "bee bee cat dog"], lang="en")
     assert corpus.similar("0", scheme="sklearn", max_terms=1)[0]["similar"] == [
-        {"id": "1", "score": 1.0, "shared": ["ant"]}
+        {"id": "1", "title": "ant ant ant cat", "score": 1.0, "shared": ["ant"]}
     ]
 
 

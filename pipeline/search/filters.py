@@ -11,10 +11,11 @@ from pipeline.counting.counts import Weights
 from pipeline.counting.grams import bigrams_of, grams_of
 from pipeline.counting.layers import Layer
 from pipeline.counting.passes import IndexReader
-from pipeline.nearest import Matches
 from pipeline.search.marking import phrase_spans
 from pipeline.search.queries import Query, lone_characters, query_terms
 from pipeline.search.scoring import Searcher
+
+_DOCUMENTS_AT_ONCE = 2000
 
 
 def _holders(finder: Searcher, phrase: str) -> tuple[Flags, Flags]:
@@ -57,20 +58,14 @@ def _holds(index: IndexReader, docs: Sequence[int], phrases: Sequence[str]) -> F
     return holds
 
 
-def filtered_top(searcher: Searcher, finder: Searcher, query: Query, top: int) -> Matches:
-    """`finder` is the corpus's default searcher, which has the grams."""
-    phrases = [*query.required, *query.excluded]
-    wanted = (np.arange(len(phrases)) < len(query.required))[:, None]
-    may, sure = map(np.stack, zip(*(_holders(finder, phrase) for phrase in phrases), strict=True))
-    score, matched = searcher.scores(query.text)
-    docs = where((matched | bool(query.required)) & np.where(wanted, may, ~sure).all(axis=0))
-    docs = docs[np.argsort(-score[docs], kind="stable")]
-    kept: list[int] = []
-    step = 2 * top
-    while len(docs) and len(kept) < top:
-        head, docs, step = docs[:step], docs[step:], min(2 * step, 2000)
-        holds, unsure = sure[:, head], (may[:, head] & ~sure[:, head]).any(axis=0)
-        holds[:, unsure] |= _holds(searcher.index, head[unsure].tolist(), phrases)
-        kept += head[(holds == wanted).all(axis=0)].tolist()
-    best = np.array(kept[:top], np.int64)
-    return Matches(np.zeros(len(best), np.int64), best, score[best])
+def passing(finder: Searcher, query: Query, candidates: Flags) -> Flags:
+    """Those of the documents that have the query's phrases and none of its exclusions."""
+    passes = candidates.copy()
+    for phrase in (*query.required, *query.excluded):
+        may, holds = _holders(finder, phrase)
+        unsure = where(passes & may & ~holds)
+        for start in range(0, len(unsure), _DOCUMENTS_AT_ONCE):
+            docs = unsure[start : start + _DOCUMENTS_AT_ONCE]
+            holds[docs] = _holds(finder.index, docs.tolist(), [phrase])[0]
+        passes &= holds if phrase in query.required else ~holds
+    return passes

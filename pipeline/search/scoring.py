@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -12,12 +13,20 @@ from pipeline.arrays import Flags, Floats, Hashes, Ints, bounds_of, distinct, lo
 from pipeline.counting.counts import Weights
 from pipeline.counting.layers import Layer
 from pipeline.counting.passes import IndexReader
-from pipeline.nearest import Matches, joined, stacked, top_products
+from pipeline.nearest import stacked
 from pipeline.search.queries import Terms, query_terms
 from pipeline.weighting import Scheme, Sizes, blended, weigh_counts
 
 # After this many searches, reading all the counts once is cheaper than picking terms again.
 _SEARCHES_BEFORE_LOADING = 3
+
+
+class Scores(NamedTuple):
+    """One query's result, by document."""
+
+    score: Floats
+    is_real: Flags  # it matches by words
+    is_found: Flags  # by words or loosely
 
 
 def _query_matrix(terms: Sequence[Terms], rows: Sequence[Weights], queries: int) -> csr_matrix:
@@ -82,7 +91,7 @@ class Searcher:
         self._searches += 1
         return self._all_weights if self._searches > _SEARCHES_BEFORE_LOADING else self._weigh(distinct(terms))
 
-    def _products(self, queries: Sequence[str]) -> list[tuple[csr_matrix, csr_matrix]]:
+    def _products(self, queries: Sequence[str]) -> list[tuple[csr_matrix, csr_matrix, int]]:
         """A query is read once in each of the corpus's languages, and meets the documents in that one."""
         terms_by_lang = {}
         for lang in self.index.documents.languages:
@@ -90,31 +99,15 @@ class Searcher:
             terms_by_lang[lang] = [query_terms(tokens, layer, self._scheme is None) for layer in self._layers]
         weights = self.weights(np.concatenate([layer.hash for terms in terms_by_lang.values() for layer in terms]))
         return [
-            (_query_matrix(terms, weights.layers, len(queries)), weights.matrix(lang))
+            (_query_matrix(terms, weights.layers, len(queries)), weights.matrix(lang), len(weights.layers[0].terms))
             for lang, terms in terms_by_lang.items()
         ]
 
-    def top(self, queries: Sequence[str], top: int, threads: int = 1) -> Matches:
-        parts = [top_products(left, right, top, threads) for left, right in self._products(queries)]
-        found = parts[0] if len(parts) == 1 else joined(parts).best(top)
-        if (
-            not self._scheme
-            or self._scheme.idf(np.array([len(self.index.documents)]), len(self.index.documents))[0] > 0
-        ):
-            return found
-        # This scheme can score a match at zero, which a sparse product cannot tell from no match.
-        is_full = np.bincount(found.row[found.score > 0], minlength=len(queries)) == top
-        parts = [found.where(where(is_full[found.row]))]
-        for row in where(~is_full):
-            score, matched = self.scores(queries[row])
-            parts.append(Matches(np.full(matched.sum(), row), where(matched), score[matched]).best(top))
-        return joined(parts).best(top)
-
-    def scores(self, query: str) -> tuple[Floats, Flags]:
-        """Every document's score, and whether it has any of the query's terms."""
-        score, matched = np.zeros(len(self.index.documents)), np.zeros(len(self.index.documents), bool)
-        for left, right in self._products([query]):
+    def scores(self, query: str) -> Scores:
+        score, (is_real, is_found) = np.zeros(len(self.index.documents)), np.zeros((2, len(self.index.documents)), bool)
+        for left, right, words in self._products([query]):
             rows = right[left.indices]
             score += rows.T @ left.data
-            matched[rows.indices] = True
-        return score, matched
+            is_found[rows.indices] = True
+            is_real[rows.indices[: rows.indptr[left.indices.searchsorted(words)]]] = True
+        return Scores(score, is_real, is_found)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pipeline.arrays import Floats, Ints, bounds_of, locate, owners, sum_by_key, where
+from pipeline.arrays import Floats, Ints, bounds_of, locate, numbered, owners, spread, sum_by_key, where
 from pipeline.nearest import top_products
 
 _LINKS_PER_ROUND = 10
-_ROUNDING = 1e-6  # so that a threshold of 1 finds exact duplicates
+ROUNDING = 1e-6  # so that a threshold of 1 finds exact duplicates
 
 
 class _Group(NamedTuple):
@@ -61,11 +61,16 @@ def _join_linked(groups: list[_Group], links: list[tuple[int, int]], least: floa
     return [groups[number] for number in sorted({leader_of(number) for link in links for number in link})]
 
 
-def story_groups(by_doc: csr_matrix, threshold: float, threads: int) -> list[list[int]]:
-    """Groups of two documents or more, the largest first."""
-    least = threshold - _ROUNDING
-    rows = zip(np.split(by_doc.indices, by_doc.indptr[1:-1]), np.split(by_doc.data, by_doc.indptr[1:-1]), strict=True)
-    groups, finished = [_Group([doc], *row) for doc, row in enumerate(rows)], []
+def story_groups(by_doc: csr_matrix, copies: list[list[int]], threshold: float, threads: int) -> list[list[int]]:
+    """Groups of two documents or more, the largest first. They start from `copies`, the sets of equal vectors."""
+    least = threshold - ROUNDING
+    rows = (slice(by_doc.indptr[docs[0]], by_doc.indptr[docs[0] + 1]) for docs in copies)
+    groups = [
+        _Group(docs, by_doc.indices[row], by_doc.data[row] * len(docs))
+        for docs, row in zip(copies, rows, strict=True)
+        if row.start < row.stop
+    ]
+    finished: list[_Group] = []
     while groups:
         means = _means(groups, by_doc.shape[1])
         found = top_products(means, means.T.tocsr(), _LINKS_PER_ROUND + 1, threads, max(least, 0))
@@ -79,3 +84,13 @@ def story_groups(by_doc: csr_matrix, threshold: float, threads: int) -> list[lis
         if len(groups) == is_linked.sum():
             break
     return sorted((sorted(g.docs) for g in finished + groups if len(g.docs) > 1), key=lambda docs: (-len(docs), docs))
+
+
+def most_central(by_doc: csr_matrix, docs: list[int]) -> int:
+    """The member with the highest mean cosine to the others. Of equals, the one with most terms, then the first."""
+    starts = by_doc.indptr.take(docs)
+    sizes = by_doc.indptr.take(np.add(docs, 1)) - starts
+    pairs = spread(starts, sizes)
+    term, weight = numbered(by_doc.indices.take(pairs))[1], by_doc.data.take(pairs)
+    cosine = np.bincount(owners(sizes), weight * np.bincount(term, weight).take(term)) / len(docs)
+    return docs[np.argmax(sizes * (cosine >= cosine.max() - ROUNDING))]
