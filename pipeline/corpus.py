@@ -5,14 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-import numpy as np
-
 from pipeline.analysis.chars import encodable
 from pipeline.counting.layers import LayerCounter
 from pipeline.counting.passes import CountingPasses
 from pipeline.errors import UsageError, require
-from pipeline.execution.local import LocalRunner
-from pipeline.execution.runner import RowJobs
 from pipeline.inputs import Options
 from pipeline.keywords.passes import all_terms, count_candidates
 from pipeline.keywords.ranking import keyword_rows
@@ -33,14 +29,11 @@ from pipeline.rows import (
     TokensRow,
 )
 from pipeline.steps import NEW_TEXT_ID, Path, Steps, Texts, at_least_one, listed
-from pipeline.storage import StoredDocument
 from pipeline.weighting import chosen_scheme, scheme_named
 
 # The features that need SciPy or SQLite are imported where they are used, since that takes a while.
 if TYPE_CHECKING:
     from pipeline.export.matrix import Matrix
-
-_DOCUMENTS_AT_ONCE = 5000
 
 
 class Corpus(Steps):
@@ -216,72 +209,64 @@ class Corpus(Steps):
         results.total = total
         return results
 
-    def search(self, query: str | Iterable[str], top: int = 10, *, scheme: str | None = None) -> Results[SearchRow]:
-        """One query, with "phrases", -exclusions and snippets; or many, as plain text."""
-        from pipeline.search.hits import search_many, search_one
+    def search(
+        self, query: Texts, top: int = 10, *, skip: int = 0, where: Texts = (), scheme: str | None = None
+    ) -> Results[SearchRow]:
+        """One query, with "phrases", -exclusions and snippets; or many, as plain text. `skip` turns the page."""
+        from pipeline.search.hits import Page, search_many, search_one
 
         at_least_one(top=top)
+        if skip < 0:
+            raise UsageError(f"--skip must be at least 0, not {skip}")
+        searcher, page = self._searcher(scheme), Page(top, int(skip), self._selected(where))
         if isinstance(query, str):
-            return self._results("search", [search_one(self._searcher(scheme), self._searcher(None), query, top)])
-        return self._results("search", search_many(self._searcher(scheme), list(query), top, self._local.workers))
+            return self._results("search", [search_one(searcher, self._searcher(None), str(query), page)])
+        return self._results("search", search_many(searcher, listed(query), page, self._local))
 
     def similar(
         self,
-        to: str | None = None,
+        to: Texts | None = None,
         top: int = 10,
         *,
         text: str | None = None,
+        min_score: float | None = None,
+        where: Texts = (),
         scheme: str | None = None,
         max_terms: int | None = None,
         measure: str = "cosine",
         stream: bool = False,
     ) -> Results[SimilarRow]:
-        """The nearest documents: to the one with the id `to`, to a new `text`, or else to each."""
-        from pipeline.similarity.vectors import MEASURES
+        """The nearest documents: to each one with an id in `to`, to a new `text`, or else to every one."""
+        from pipeline.similarity.neighbours import NeighbourOptions, Neighbours
 
         at_least_one(top=top, max_terms=max_terms)
         if to is not None and text is not None:
             raise UsageError("give --to or --text, not both")
-        if measure not in MEASURES:
-            raise UsageError(f"unknown measure '{measure}': choose from {', '.join(MEASURES)}")
-        vectors, documents = self._vectors(scheme, max_terms), self._index().documents
-        if to is None and text is None:
-            runs = (slice(start, start + _DOCUMENTS_AT_ONCE) for start in range(0, len(documents), _DOCUMENTS_AT_ONCE))
-            jobs = [(run, top, measure, self._local.workers) for run in runs]
-            rows = RowJobs(LocalRunner(1), vectors.neighbour_rows, jobs, self.reporter, "comparing")
-            return self._results("similar", rows, stream)
-        doc = -1 if to is None else documents.find(to)
-        document = documents.fetch([doc])[0] if text is None else StoredDocument(text, self._language_of(text), {})
-        similar = vectors.neighbours(document, top, measure, but=doc)
-        return self._results(
-            "similar", [{"id": NEW_TEXT_ID if to is None else to, "lang": document.lang, "similar": similar}]
-        )
+        options = NeighbourOptions(top, measure, min_score or 0)
+        neighbours = Neighbours(self._vectors(scheme, max_terms), options, self._selected(where))
+        if text is not None:
+            return self._results("similar", [neighbours.of_text(NEW_TEXT_ID, text, self._language_of(text))])
+        if to is not None:
+            return self._results("similar", list(map(neighbours.of_document, listed(to))))
+        return self._results("similar", neighbours.of_all(self._local.workers, self.reporter), stream)
 
     def groups(
-        self, threshold: float = DEFAULT_THRESHOLD, top: int = 5, *, scheme: str | None = None
+        self, threshold: float = DEFAULT_THRESHOLD, top: int = 5, *, where: Texts = (), scheme: str | None = None
     ) -> Results[GroupRow]:
         """Near-duplicates and same-story groups, whose mean cosine is at least `threshold`, with `top` keywords."""
-        from pipeline.similarity.groups import story_groups
+        from pipeline.similarity.stories import story_rows
         from pipeline.similarity.vectors import layers_for
-        from pipeline.terms.figures import Grouping
         from pipeline.terms.source import postings_counter
-        from pipeline.terms.table import group_keywords
 
         options = self._keyword_options(top, None, plain=False)
         if not 0 < threshold <= 1:
             raise UsageError(f"--threshold must be above 0 and at most 1, not {threshold}")
         if isinstance(index := self._index(), CountingPasses):  # one pass serves the groups and their labels
             index.count(LayerCounter(layers_for(index, chosen_scheme(scheme, "sublinear"))), postings_counter(index))
-        found = story_groups(self._vectors(scheme, None).by_doc, threshold, self._local.workers)
-        group_of_doc = np.full(len(index.documents), -1)
-        for number, docs in enumerate(found):
-            group_of_doc[docs] = number
-        labels = group_keywords(self._term_source(options), Grouping.of(group_of_doc))
-        rows = [
-            {"group": number, "ids": index.documents.names_of(docs), "lang": lang, "keywords": keywords}
-            for number, (docs, (lang, keywords)) in enumerate(zip(found, labels, strict=True), 1)
-        ]
-        return self._results("groups", rows)
+        vectors, terms = self._vectors(scheme, None), self._term_source(options)
+        return self._results(
+            "groups", story_rows(vectors, terms, threshold, self._selected(where), self._local.workers)
+        )
 
     def index(self, output: Path, *, remove: str | Iterable[str] = ()) -> IndexSummary:
         """Create the index `output` from this corpus, or bring it up to date, and remove the given ids."""

@@ -83,7 +83,9 @@ class TokensRow(TypedDict):
 
 class Hit(TypedDict):
     id: str
+    title: str
     score: float
+    loose: bool  # it holds only pieces of the query's words
     snippet: NotRequired[str]
     highlights: NotRequired[list[Span]]  # in the snippet
     lang: NotRequired[str]
@@ -91,17 +93,23 @@ class Hit(TypedDict):
 
 class SearchRow(TypedDict):
     query: str
+    total: int  # the documents that match by words
+    loose: int  # and those that match only loosely, which are listed after them
+    skip: int
     hits: list[Hit]
+    note: NotRequired[str]  # why the query can find nothing
 
 
 class Neighbour(TypedDict):
     id: str
+    title: str
     score: float
     shared: NotRequired[list[str]]
 
 
 class SimilarRow(TypedDict):
     id: str
+    title: str
     lang: NotRequired[str]
     similar: list[Neighbour]
 
@@ -109,6 +117,8 @@ class SimilarRow(TypedDict):
 class GroupRow(TypedDict):
     group: int
     ids: list[str]
+    titles: list[str]
+    keep: str  # the id of the member that best stands for the group
     lang: str
     keywords: list[Keyword]
 

@@ -60,8 +60,6 @@ def _answer(
     command, output = str(click.get_current_context().command.name), None if output == "-" else output
     check_format(command, format_of(output, format) if output else format)
     common = {name: options.pop(name) for name in Options.__annotations__.keys() & options.keys()}
-    if not options["where"]:
-        del options["where"]
     with _corpus(sources, common) as corpus:
         if output:
             corpus.check_output(output)
@@ -181,6 +179,7 @@ def tokens(**options: Any) -> None:
 @option("--query", metavar="TEXT", help='A query. A "quoted phrase" must occur, and a -word must not.')
 @option("--queries", metavar="FILE", help="Plain queries, one a line.")
 @top_option("hits")
+@option("--skip", metavar="N", type=int, default=0, help="Leave out the first N hits, for a later page.")
 @scheme_option
 @printing_options
 def search(query: str | None, queries: str | None, **options: Any) -> None:
@@ -198,28 +197,31 @@ def search(query: str | None, queries: str | None, **options: Any) -> None:
         raise UsageError(f"{queries} is one of the inputs; name another output")
     rows = _answer(lines_in(queries) if queries is not None else query, **options)
     is_watched = sys.stderr.isatty() or sys.stdout.isatty() or options["format"] == "table"
-    if query is not None and not rows[0]["hits"] and is_watched:
-        click.get_current_context().obj.warn(f"no documents match '{query}'")
+    if query is not None and (is_watched or "note" in rows[0]):
+        from pipeline.search.hits import summary_of
+
+        click.get_current_context().obj.warn(summary_of(rows[0]))
 
 
 @commands.command()
-@option("--to", metavar="ID", help="Only this document's neighbours, with the shared terms.")
+@option("--to", metavar="ID", multiple=True, help="Only this document's neighbours, with shared terms; repeatable.")
 @option("--text", metavar="TEXT", help="The neighbours of a new text, with the shared terms.")
 @top_option("neighbours")
+@option("--min-score", metavar="X", type=float, help="Only neighbours that score at least this, from 0 to 1.")
 @max_terms_option
 @option(
     "--measure", metavar="cosine|overlap", default="cosine", help="overlap ignores the other document's unshared terms."
 )
 @scheme_option
 @printing_options
-def similar(**options: Any) -> None:
+def similar(to: tuple[str, ...], **options: Any) -> None:
     """List each document's nearest neighbours.
 
     \b
     Example:
       tfidf similar corpora/ja --to economy-5.txt
     """
-    _answer(stream=True, **options)
+    _answer(to or None, stream=True, **options)
 
 
 @commands.command()

@@ -36,14 +36,23 @@ def _explained(row: Any) -> list[Cells]:
     return [(*map(row.get, _FIGURES), *map((factors | {"score": row.get("score")}).get, _SCORING))]
 
 
+def _hits(row: Any) -> list[Cells]:
+    lines = _ranked((row["query"],), row["hits"], "id", "score", "snippet", "title", "loose")
+    return [
+        (query, rank and rank + row["skip"], *cells, "yes" if is_loose else None, row["total"])
+        for query, rank, *cells, is_loose in lines
+    ]
+
+
 def _neighbours(row: Any) -> list[Cells]:
-    lines = _ranked((row["id"],), row["similar"], "id", "score", "shared")
-    return [(*cells, shared and ", ".join(shared)) for *cells, shared in lines]
+    lines = _ranked((row["id"],), row["similar"], "id", "score", "shared", "title")
+    return [(*cells, shared and ", ".join(shared), row["title"], title) for *cells, shared, title in lines]
 
 
 def _members(row: Any) -> list[Cells]:
     label = ", ".join(keyword["term"] for keyword in row["keywords"])
-    return [(row["group"], label, name) for name in row["ids"]]
+    members = zip(row["ids"], row["titles"], strict=True)
+    return [(row["group"], label, name, "yes" if name == row["keep"] else None, title) for name, title in members]
 
 
 _FIGURES = {"id": str, "term": str, "count": int, "length": int, "df": int, "tf": float, "idf": float, "tfidf": float}
@@ -51,6 +60,8 @@ _SCORING = ("kind", "size", "whole", "early", "rarity", "recurrence", "score", "
 _TERM = {"group": str, "group_size": int, "term": str, "lang": str, "kind": str, "count": int, "documents": int}
 _TERM |= {"share": float, "score": float, "keyness": float, "log_ratio": float, "example": str}
 _CONTEXT = {"id": str, "title": str, "left": str, "match": str, "right": str, "start": int, "end": int}
+_HIT = {"query": str, "rank": int, "id": str, "score": float, "snippet": str}
+_NEIGHBOUR = {"id": str, "rank": int, "similar": str, "score": float, "shared": str}
 _SUMMARY = dict.fromkeys(("added", "changed", "removed", "unchanged"), int)
 
 LAYOUTS = {
@@ -71,12 +82,18 @@ LAYOUTS = {
         repeated=1,
     ),
     "search": Layout(
-        {"query": str, "rank": int, "id": str, "score": float, "snippet": str},
-        lambda row: _ranked((row["query"],), row["hits"], "id", "score", "snippet"),
+        {**_HIT, "title": str, "loose": str, "total": int},
+        _hits,
         repeated=1,
+        on_screen=("query", "rank", "id", "score", "loose", "snippet", "title"),
     ),
-    "similar": Layout({"id": str, "rank": int, "similar": str, "score": float, "shared": str}, _neighbours, repeated=1),
-    "groups": Layout({"group": int, "keywords": str, "id": str}, _members, repeated=2),
+    "similar": Layout(
+        {**_NEIGHBOUR, "title": str, "similar_title": str},
+        _neighbours,
+        repeated=1,
+        on_screen=(*_NEIGHBOUR, "similar_title"),
+    ),
+    "groups": Layout({"group": int, "keywords": str, "id": str, "keep": str, "title": str}, _members, repeated=2),
     "index": _one_line({**_SUMMARY}, 0, ""),
     "terms": _one_line(_TERM, 2, "group group_size term kind count documents share keyness log_ratio example"),
     "contexts": _one_line(_CONTEXT, 1, "id left match right"),
