@@ -1,6 +1,6 @@
-"""One spelling for characters that have several, and none that trips a segmenter.
+"""Cleaning: markup goes, characters get one spelling, OCR's spaces close up and wrapped lines are rejoined.
 
-This is NFKC less its harmful parts (`Java™` must not become `JavaTM`), plus what it misses.
+The spelling is NFKC less its harmful parts (`Java™` must not become `JavaTM`), plus what it misses.
 `unicodedata.normalize` on whole texts would cost as much as segmenting them, so a table does
 the one-to-one changes and only the rare others go through Python.
 """
@@ -12,6 +12,8 @@ from functools import lru_cache
 
 from pipeline.analysis.chars import CYRILLIC, CharTable, Text, class_of, codes_of
 from pipeline.analysis.edits import Edit, Edits
+from pipeline.analysis.markup import markup_edits
+from pipeline.analysis.spacing import spacing_edits
 from pipeline.analysis.unwrapping import IsHyphenated, unwrapping_edits
 from pipeline.arrays import Ints, bounds_of, changes, run_bounds, where
 
@@ -101,15 +103,23 @@ class Cleaned:
 
 
 def clean(texts: Sequence[str], is_hyphenated: IsHyphenated) -> Cleaned:
-    original = "\n".join([*texts, ""])
     original_bounds = bounds_of([len(text) + 1 for text in texts])
-    codes = _normal_codes(codes_of(original))
+    bounds, steps = original_bounds.copy(), list[Edits]()
+
+    def edited(text: Text, edits: list[Edit]) -> Text:
+        if not edits:
+            return text
+        steps.append(step := Edits(edits))
+        # The line break that ends a text is never edited, so it carries the bound along.
+        bounds[1:] = step.forward(bounds[1:] - 1) + 1
+        return step.apply(text)
+
+    joined = "\n".join([*texts, ""])
+    plain = edited(Text(joined), markup_edits(texts, joined)).string
+    codes = _normal_codes(codes_of(plain))
     in_context = where(codes == _IN_CONTEXT)
     codes[in_context] = ord(" ")
-    clusters = Edits(_cluster_edits(original, in_context) if len(in_context) else [])
-    text, bounds = clusters.apply(Text.from_codes(codes)), original_bounds.copy()
-    # The line break that ends a text is never edited, so it carries the bound along.
-    bounds[1:] = clusters.forward(bounds[1:] - 1) + 1
-    wraps = Edits(unwrapping_edits(text, bounds, is_hyphenated))
-    bounds[1:] = wraps.forward(bounds[1:] - 1) + 1
-    return Cleaned(wraps.apply(text), bounds, original_bounds, (clusters, wraps))
+    text = edited(Text.from_codes(codes), _cluster_edits(plain, in_context) if len(in_context) else [])
+    text = edited(text, spacing_edits(text, bounds))
+    text = edited(text, unwrapping_edits(text, bounds, is_hyphenated))
+    return Cleaned(text, bounds, original_bounds, tuple(steps))

@@ -26,8 +26,6 @@ class Edits:
         self._new_start = self._new_end - sizes
 
     def apply(self, text: Text) -> Text:
-        if not self._edits:
-            return text
         pieces, done = list[str](), 0
         for start, end, replacement in self._edits:
             pieces += (text.string[done:start], replacement)
