@@ -1,0 +1,45 @@
+"""Small steps on sparse matrices and on tables of columns."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from pipeline.arrays import Columns, Flags, Floats, Ints, look_up, owners, sizes_of
+
+
+def flag_matrix(row: Ints, column: Ints, shape: tuple[int, int]) -> csr_matrix:
+    """Ones in the given cells, however often a cell is named."""
+    matrix = csr_matrix((np.ones(len(row), np.float32), (row, column)), shape)
+    matrix.data[:] = 1
+    return matrix
+
+
+def rows_of(matrix: csr_matrix) -> Ints:
+    """The row of each stored value."""
+    return owners(sizes_of(matrix.indptr))
+
+
+def cells(matrix: csr_matrix, row: Ints, column: Ints) -> Floats:
+    """The values in some cells. A negative row or column gives 0."""
+    matrix.sort_indices()
+    stored = rows_of(matrix).astype(np.int64) * matrix.shape[1] + matrix.indices
+    wanted = np.where(column < 0, -1, row.astype(np.int64) * matrix.shape[1] + column)
+    return look_up(stored, matrix.data, wanted)
+
+
+def column_sums(matrix: csr_matrix) -> Floats:
+    return np.bincount(matrix.indices, matrix.data, matrix.shape[1])
+
+
+def only_rows(table: Columns, is_kept: Flags) -> Columns:
+    """Of a named tuple of columns."""
+    return type(table)(*(column[is_kept] for column in table))
+
+
+def records(columns: Mapping[str, Floats], dtype: type = np.float32) -> Floats:
+    """Named columns as one array, whose rows can be picked together."""
+    table = np.empty(len(next(iter(columns.values()))), [(name, dtype) for name in columns])
+    for name, column in columns.items():
+        table[name] = column
+    return table
