@@ -7,6 +7,7 @@ from xxhash import xxh3_64_intdigest
 
 from pipeline.arrays import Flags, Floats, Ints, concatenated, where
 from pipeline.counting.passes import CountingPasses
+from pipeline.errors import UsageError
 from pipeline.keywords.passes import all_terms, count_candidates
 from pipeline.keywords.score import KeywordOptions
 from pipeline.learning.cells import tags_of
@@ -100,6 +101,8 @@ def _cross_validated(trials: Trials) -> tuple[Ranker, HeldOut]:
 
 
 def fit(passes: CountingPasses, tag_column: str | None) -> Fit:
+    if passes.analysis.raw:
+        raise UsageError("--raw does not go with --learn")
     documents, runner, options = passes.documents, passes.runner, KeywordOptions(passes.analysis, top=1)
     tags_of_doc = _tags_of_examples(documents, tag_column)
     counted = count_candidates(passes)
@@ -116,5 +119,7 @@ def fit(passes: CountingPasses, tag_column: str | None) -> Fit:
     shared_examples = runner.share(examples)
     parts = runner.map(trials_of, ((profiles, shared_examples) for profiles, _ in studied))
     ranker, held_out = _cross_validated(concatenated([trials for part in parts for trials in part]))
-    tagger = Tagger(examples, frequencies, ranker, documents.names, documents.titles_of(range(len(documents))))
+    tagger = Tagger(
+        passes.analysis, examples, frequencies, ranker, documents.names, documents.titles_of(range(len(documents)))
+    )
     return Fit(tagger, held_out, tags.given[where(is_drawn)].nnz)

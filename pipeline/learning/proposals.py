@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pipeline.arrays import Flags, Floats, Ints, best_per_row, distinct, look_up, places_in_runs, where
+from pipeline.arrays import Floats, Ints, best_per_row, distinct, look_up, places_in_runs, where
 from pipeline.learning.examples import Examples
 from pipeline.learning.habits import MENTION, elsewhere, lift, occasions_in
 from pipeline.learning.matrices import cells, records, rows_of
@@ -32,7 +32,8 @@ class Proposals(NamedTuple):
 
 def _picked(values: Floats, row: Ints) -> Floats:
     """Zeros for ABSENT."""
-    return np.append(values, np.zeros(1, values.dtype)).take(row)
+    picked: Floats = np.append(values, np.zeros(1, values.dtype)).take(row)
+    return picked
 
 
 class Evidence:
@@ -49,12 +50,15 @@ class Evidence:
 
     def _uses(self, doc: Ints, tag: Ints) -> Floats:
         """How many other examples have the tag."""
-        uses = _picked(self._examples.uses, tag)
-        return uses if self._given is None else uses - cells(self._given, doc, tag)
+        uses: Floats = _picked(self._examples.uses, tag)
+        if self._given is not None:
+            uses -= cells(self._given, doc, tag)
+        return uses
 
     def _votes(self, weight: Floats) -> csr_matrix:
         given, (doc, example, _) = self._examples.tags.given, self.neighbours
-        return csr_matrix((weight, (doc, example)), (self._documents, given.shape[0])) @ given
+        votes: csr_matrix = csr_matrix((weight, (doc, example)), (self._documents, given.shape[0])) @ given
+        return votes
 
     def _shares(self, weight: Floats) -> csr_matrix:
         return self._votes(weight / np.bincount(self.neighbours.row, weight).take(self.neighbours.row))

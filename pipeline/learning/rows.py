@@ -7,19 +7,18 @@ from pipeline.keywords.candidates import Candidates
 from pipeline.learning.quality import Choice
 from pipeline.learning.tagger import Tagger, Tagging
 from pipeline.learning.tags import NEW
-from pipeline.options import Analysis
 from pipeline.rows import ExampleMatch, KeywordsRow, TagExplanation
 
 _EXAMPLES_SHOWN = 3
 
 
 def tag_rows(
-    batch: list[Candidates], names: list[str], corpus: Frequencies, tagger: Tagger, analysis: Analysis, choice: Choice
+    batch: list[Candidates], names: list[str], corpus: Frequencies, tagger: Tagger, choice: Choice
 ) -> list[KeywordsRow]:
     rows: dict[int, KeywordsRow] = {}
     for candidates in batch:
         rows |= {doc: {"id": names[doc], "lang": candidates.lang, "keywords": []} for doc in candidates.docs.tolist()}
-        doc, tag, terms, probability, _ = Tagging(candidates, corpus, tagger, analysis).best(choice)
+        doc, tag, terms, probability, _ = Tagging(candidates, corpus, tagger).best(choice)
         found = zip(candidates.docs.take(doc).tolist(), terms, probability.tolist(), (tag != NEW).tolist(), strict=True)
         for place, term, score, is_known in found:
             rows[place]["keywords"].append({"term": term, "score": score, "known": is_known})
@@ -45,14 +44,13 @@ def tag_explanations(
     names: list[str],
     corpus: Frequencies,
     tagger: Tagger,
-    analysis: Analysis,
     choice: Choice,
     terms: Sequence[str],
 ) -> list[TagExplanation]:
     """Of the given terms, or else of each document's best tags."""
     rows: list[list[TagExplanation]] = [[] for _ in names]
     for candidates in batch:
-        tagging = Tagging(candidates, corpus, tagger, analysis)
+        tagging = Tagging(candidates, corpus, tagger)
         tagged = tagging.named(terms) if terms else tagging.best(choice)
         factors = tagger.ranker.factors(tagged.features)
         for number, (doc, tag) in enumerate(zip(tagged.doc.tolist(), tagged.tag.tolist(), strict=True)):

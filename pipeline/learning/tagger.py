@@ -7,12 +7,12 @@ import numpy as np
 
 from pipeline.analysis.analyser import analyser_for
 from pipeline.arrays import Floats, Ints, locate, look_up, strings, where
-from pipeline.learning.pieces import identities_of, pieces_in
 from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates, frequencies_of
 from pipeline.keywords.score import KeywordOptions, Scores
 from pipeline.keywords.spelling import spell
 from pipeline.learning.examples import Examples
+from pipeline.learning.pieces import identities_of, pieces_in
 from pipeline.learning.profiles import profiles_of
 from pipeline.learning.proposals import Evidence
 from pipeline.learning.quality import Choice
@@ -23,6 +23,7 @@ from pipeline.options import Analysis
 
 
 class Tagger(NamedTuple):
+    analysis: Analysis
     examples: Examples
     frequencies: Frequencies  # of all the examples' terms
     ranker: Ranker
@@ -43,13 +44,13 @@ class Tagged(NamedTuple):
 class Tagging:
     """The proposals for the documents of some candidates, scored."""
 
-    def __init__(self, candidates: Candidates, corpus: Frequencies, tagger: Tagger, analysis: Analysis) -> None:
-        self._candidates, self._tags, self._analysis = candidates, tagger.examples.tags, analysis
+    def __init__(self, candidates: Candidates, corpus: Frequencies, tagger: Tagger) -> None:
+        self._candidates, self._tags, self._analysis = candidates, tagger.examples.tags, tagger.analysis
         known, terms = tagger.frequencies, frequencies_of([candidates]).terms
         # Keywords are scored against the examples and the corpus together, since either may be small.
         df = look_up(known.terms, known.df, terms)
         both = Frequencies(terms, df + corpus.of(terms), known.documents + corpus.documents, known.words + corpus.words)
-        scores = Scores(candidates, both, KeywordOptions(analysis, top=1))
+        scores = Scores(candidates, both, KeywordOptions(tagger.analysis, top=1))
         profiles = profiles_of(scores, look_up(terms, df, candidates.terms) + 1, known.documents, self._tags)
         evidence = Evidence(profiles, len(candidates.docs), tagger.examples)
         self.neighbours: Matches = evidence.neighbours

@@ -32,7 +32,7 @@ def _entries(lang_of_spelling: dict[str, str], analysis: Analysis) -> dict[str, 
 
 
 class KnownTags:
-    """Tags are numbered from the most used spelling down. `given` has a row for each example and a column for each tag."""
+    """Tags are numbered from 0. `given` has a row for each example and a column for each tag."""
 
     def __init__(self, tags_of_doc: Sequence[Sequence[str]], langs: Sequence[str], analysis: Analysis) -> None:
         uses = Counter(chain.from_iterable(tags_of_doc))
