@@ -6,7 +6,7 @@ import sys
 
 
 def main() -> None:
-    # No step uses BLAS. Its threads would slow start-up and rule out forking workers.
+    # Only --learn uses BLAS, briefly. Its threads would slow start-up and rule out forking workers.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # As exceptions, these signals let temporary files be removed.
     for name in ("SIGTERM", "SIGHUP"):

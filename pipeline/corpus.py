@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from pipeline.analysis.chars import encodable
@@ -93,18 +94,33 @@ class Corpus(Steps):
         background: Path | None = None,
         text: str | None = None,
         where: Texts = (),
+        learn: "Path | Corpus | None" = None,
+        tag_column: str | None = None,
+        known_tags: bool = False,
+        min_score: float | None = None,
         stream: bool = False,
     ) -> Results[KeywordsRow]:
         """Each document's keywords.
 
         `by` is one or more columns, or a label for each document, and gives each group's keywords instead.
         `background` is an index whose document frequencies to use. `text` scores one new text against
-        this corpus. With `stream`, rows are made as they are iterated or saved.
+        this corpus. `learn` is a source or corpus of tagged examples, and gives tags like theirs instead.
+        With `stream`, rows are made as they are iterated or saved.
         """
+        if learn is not None or tag_column or known_tags:
+            from pipeline.learning.questions import tag_question
+
+            question = tag_question(
+                top, known_tags, min_score, scheme=scheme, plain=plain, kind=kind, by=by, background=background
+            )
+            return self._tags(question, learn, tag_column, text, where, stream)
+        if by is not None and min_score is not None:
+            raise UsageError("--min-score does not go with --by")
         if sum(option is not None for option in (by, background, text)) > 1:
             raise UsageError("give only one of --by, --background and a text")
         against = self._background(background) if background else None
         options = self._keyword_options(top, scheme, plain, against.analysis if against else None, kind)
+        options = replace(options, min_score=min_score)
         if text is not None:
             return self._results("keywords", keyword_rows(*self._new_text(text, options.plain), options))
         if by is not None:
@@ -133,12 +149,21 @@ class Corpus(Steps):
         plain: bool = False,
         text: str | None = None,
         where: Texts = (),
+        learn: "Path | Corpus | None" = None,
+        tag_column: str | None = None,
+        known_tags: bool = False,
+        min_score: float | None = None,
         stream: bool = False,
     ) -> Results[ExplainRow]:
-        """The figures behind the given terms in every document, or else behind the `top` keywords."""
+        """The figures behind the given terms in every document, or else behind the `top` keywords or tags."""
+        if learn is not None or tag_column or known_tags:
+            from pipeline.learning.questions import tag_question
+
+            question = tag_question(top, known_tags, min_score, listed(terms), scheme=scheme, plain=plain)
+            return self._tags(question, learn, tag_column, text, where, stream)
         from pipeline.keywords.explain import keyword_explanations, meaning_frequencies, term_rows
 
-        options = self._keyword_options(top, scheme, plain)
+        options = replace(self._keyword_options(top, scheme, plain), min_score=min_score)
         terms = listed(terms)
         if text is not None:
             if terms:

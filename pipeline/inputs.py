@@ -135,6 +135,18 @@ class Inputs:
             sources += [given] if isinstance(given, Source) else given.documents.sources()
         return sources
 
+    def examples(self, path: str, scratch: Callable[[], str], reporter: Reporter) -> list[Source]:
+        """The sources of --learn. Of the options for reading, only those that name the text apply to them."""
+        inputs = Inputs({"text_column": self._read_options.text_columns})
+        inputs.add_paths([path], scratch)
+        self._opened += inputs._opened
+        self.protect(inputs)
+        return inputs.sources(reporter)
+
+    def protect(self, other: "Inputs") -> None:
+        """Keep outputs off another corpus's files too."""
+        self._files = list(dict.fromkeys(self._files + other._files))
+
     def check_output(self, path: str) -> None:
         if os.path.isfile(path) and any(os.path.exists(file) and os.path.samefile(path, file) for file in self._files):
             raise UsageError(f"{path} is one of the inputs; name another output")

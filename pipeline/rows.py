@@ -11,6 +11,7 @@ Span = tuple[int, int]  # start and end, in characters
 class Keyword(TypedDict):
     term: str
     score: float
+    known: NotRequired[bool]  # with `learn`: whether it is a tag of the examples, and not a new keyword
 
 
 class KeywordsRow(TypedDict):
@@ -33,6 +34,34 @@ class ExplainRow(TypedDict):
     factors: NotRequired[dict[str, float]]
     score: NotRequired[float]
     title: NotRequired[str]
+
+
+class ExampleMatch(TypedDict):
+    id: str
+    title: str
+    score: float
+    has_tag: bool
+
+
+class TagExplanation(TypedDict):
+    id: str
+    term: str
+    known: bool
+    score: float
+    factors: dict[str, float]  # their product is the odds, score / (1 - score)
+    examples: list[ExampleMatch]
+    title: NotRequired[str]
+
+
+class Quality(TypedDict):
+    """Of learned tags, cross-validated on the examples, beside that of their keywords without learning."""
+
+    examples: int
+    tags: int
+    precision: float
+    recall: float
+    plain_precision: float
+    plain_recall: float
 
 
 class Link(TypedDict):

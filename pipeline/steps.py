@@ -29,6 +29,8 @@ from pipeline.weighting import chosen_scheme
 # The features that need SciPy or SQLite are imported where they are used, since that takes a while.
 if TYPE_CHECKING:
     from pipeline.index.saved import SavedIndex
+    from pipeline.learning.fitting import Fit
+    from pipeline.learning.questions import TagQuestion
     from pipeline.search.scoring import Searcher
     from pipeline.selection import Groups
     from pipeline.similarity.vectors import Vectors
@@ -171,6 +173,45 @@ class Steps:
         """A text as a batch of its own, with the frequencies of its terms in this corpus."""
         batch = CandidateCounter(plain).of_texts([text], [self._language_of(text)], self.analysis)
         return batch, [NEW_TEXT_ID], self._frequencies_in(self._index(), frequencies_of(batch).terms, plain)
+
+    def _fit(self, learn: "Path | Steps", tag_column: str | None) -> "Fit":
+        """A corpus of examples keeps its own fit, so that it can serve many others."""
+        from pipeline.learning.fitting import fit
+
+        analysis = self.analysis
+        if isinstance(learn, Steps):
+            self._inputs.protect(learn._inputs)
+            return learn._once(("fit", analysis, tag_column), lambda: fit(learn._read(analysis), tag_column))
+
+        def read_and_fit() -> "Fit":
+            sources = self._inputs.examples(os.fspath(learn), lambda: self._local.folder, self.reporter)
+            documents = DocumentStore(sources, analysis, self._runner(), self.reporter)
+            return fit(CountingPasses(documents, analysis), tag_column)
+
+        return self._once(("fit", os.fspath(learn), tag_column), read_and_fit)
+
+    def _tags(
+        self,
+        question: "TagQuestion",
+        learn: "Path | Steps | None",
+        tag_column: str | None,
+        text: str | None,
+        where: Texts,
+        stream: bool,
+    ) -> Results[Any]:
+        if learn is None:
+            raise UsageError("--tag-column and --known-tags go with --learn, which names the tagged examples")
+        fit = self._fit(learn, tag_column)
+        if text is not None:
+            results = self._results(question.layout, question.rows(*self._new_text(text, False), fit.tagger))
+        else:
+            passes = self._read()
+            scoring = count_candidates(passes).candidates, self._frequencies(passes, False)
+            tagger = self._once(("shared", fit), lambda: passes.runner.share(fit.tagger))
+            rows = self._chosen_rows(passes.documents, where, question.rows, *scoring, tagger)
+            results = self._results(question.layout, rows, stream)
+        results.quality = fit.quality(question.choice)
+        return results
 
     def _selected(self, where: Texts, documents: "Documents | None" = None) -> Flags | None:
         """The documents that --where chooses; None stands for all."""

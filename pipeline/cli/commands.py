@@ -13,6 +13,7 @@ from pipeline.cli.options import (
     common_options,
     format_option,
     kind_option,
+    learning_options,
     max_terms_option,
     option,
     plain_option,
@@ -29,6 +30,10 @@ if TYPE_CHECKING:
     from pipeline.output.results import Results
 
 _CLOSED_PIPE = 141  # what a shell reports for a process that SIGPIPE ended
+_QUALITY = (
+    "learned {tags:,} tags from {examples:,} examples; cross-validated precision {precision:.2f} and "
+    "recall {recall:.2f} (without learning, {plain_precision:.2f} and {plain_recall:.2f})"
+)
 
 
 @contextmanager
@@ -64,6 +69,8 @@ def _answer(
         if output:
             corpus.check_output(output)
         results: Results[Any] = getattr(corpus, command)(*arguments, **options)
+        if results.quality:
+            corpus.reporter.announce(_QUALITY.format_map(results.quality))
         if output:
             results.save(output, format)
         else:
@@ -95,6 +102,7 @@ def commands() -> None:
 @kind_option
 @by_option
 @option("--background", metavar="INDEX", help="Score against this index's document frequencies.")
+@learning_options
 @scheme_option
 @printing_options
 def keywords(by: tuple[str, ...], **options: Any) -> None:
@@ -104,6 +112,7 @@ def keywords(by: tuple[str, ...], **options: Any) -> None:
     Examples:
       tfidf --lang zh docs/
       tfidf keywords news.csv --by section --top 20
+      tfidf new/ --learn tagged.csv
     """
     _answer(by=by or None, stream=True, **options)
 
@@ -149,6 +158,7 @@ def contexts(**options: Any) -> None:
     "--term", metavar="TEXT", multiple=True, help="A word or phrase; repeatable. [default: each document's keywords]"
 )
 @top_option("keywords to explain, without --term")
+@learning_options
 @plain_option
 @scheme_option
 @printing_options

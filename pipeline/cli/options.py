@@ -82,6 +82,12 @@ printing_options = _all(
 scheme_option = option("--scheme", metavar="NAME", help="A weighting scheme, such as classic, harman, sklearn or bm25.")
 plain_option = option("--plain", is_flag=True, help="Single words, scored by tf × idf alone.")
 kind_option = option("--kind", metavar="name|noun|opinion", multiple=True, help="Only terms of this kind; repeatable.")
+learning_options = _all(
+    option("--learn", metavar="SOURCE", help="Tag the documents as these examples are tagged."),
+    option("--tag-column", metavar="COLUMN", help="The examples' tags."),
+    option("--known-tags", is_flag=True, help="Only the examples' tags, and no new keywords."),
+    option("--min-score", metavar="X", type=float, help="Leave out lower scores. With --learn they are probabilities."),
+)
 max_terms_option = option("--max-terms", metavar="N", type=int, help="Keep only each document's N heaviest words.")
 
 

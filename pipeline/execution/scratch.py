@@ -33,7 +33,7 @@ class Shared(Spilled):
         return _load_once(self.path)
 
 
-@lru_cache(1)
+@lru_cache(2)  # frequencies and a tagger
 def _load_once(path: str) -> Any:
     return Spilled(path).load()
 

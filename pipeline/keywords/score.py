@@ -21,6 +21,7 @@ class KeywordOptions:
     scheme: str | None = None
     plain: bool = False  # single words by tf × idf alone
     kinds: tuple[str, ...] = ()  # only terms of these kinds; none stands for all
+    min_score: float | None = None
 
 
 class Scores:
@@ -76,5 +77,6 @@ class Scores:
         """The pairs that can be keywords, and their scores."""
         pairs = self.eligible()
         factor = self.times_factors(np.ones(len(pairs)), pairs)
-        kept = where(factor > 0)
-        return pairs.take(kept), (self.tfidf.take(pairs) * factor).take(kept)
+        score, least = self.tfidf.take(pairs) * factor, self.options.min_score
+        kept = where(factor > 0 if least is None else (factor > 0) & (score >= least))
+        return pairs.take(kept), score.take(kept)

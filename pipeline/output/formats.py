@@ -126,7 +126,7 @@ def format_of(path: str, given: str | None) -> str:
 
 
 def check_format(command: str, chosen: str | None) -> None:
-    if chosen == "html" and command not in REPORTED:
+    if chosen == "html" and command not in (*REPORTED, "tags"):
         raise UsageError(f"there is an HTML report only for {', '.join(REPORTED)}")
 
 

@@ -44,6 +44,17 @@ def _hits(row: Any) -> list[Cells]:
     ]
 
 
+def _tags(row: Any) -> list[Cells]:
+    lines = _ranked((row["id"], row["lang"]), row["keywords"], "term", "score", "known")
+    return [(*cells, row.get("title"), _YES_OR_NO.get(known)) for *cells, known in lines]
+
+
+def _explained_tag(row: Any) -> list[Cells]:
+    examples = ", ".join(example["id"] + "*" * example["has_tag"] for example in row["examples"])
+    factors = map(row["factors"].get, _TAG_FACTORS)
+    return [(row["id"], row["term"], _YES_OR_NO[row["known"]], row["score"], *factors, examples, row.get("title"))]
+
+
 def _neighbours(row: Any) -> list[Cells]:
     lines = _ranked((row["id"],), row["similar"], "id", "score", "shared", "title")
     return [(*cells, shared and ", ".join(shared), row["title"], title) for *cells, shared, title in lines]
@@ -57,6 +68,9 @@ def _members(row: Any) -> list[Cells]:
 
 _FIGURES = {"id": str, "term": str, "count": int, "length": int, "df": int, "tf": float, "idf": float, "tfidf": float}
 _SCORING = ("kind", "size", "whole", "early", "rarity", "recurrence", "score", "stance", "body")
+_YES_OR_NO = {True: "yes", False: "no"}
+_TAG_FACTORS = ("base", "popularity", "neighbours", "keyword", "text", "place", "form", "habit")
+_EXPLAINED_TAG = {"id": str, "term": str, "known": str, "score": float, **dict.fromkeys(_TAG_FACTORS, float)}
 _TERM = {"group": str, "group_size": int, "term": str, "lang": str, "kind": str, "count": int, "documents": int}
 _TERM |= {"share": float, "score": float, "keyness": float, "log_ratio": float, "example": str}
 _CONTEXT = {"id": str, "title": str, "left": str, "match": str, "right": str, "start": int, "end": int}
@@ -75,6 +89,12 @@ LAYOUTS = {
         lambda row: _titled(row, _explained(row)),
         repeated=1,
         on_screen=(*_FIGURES, *_SCORING[:6], *_SCORING[7:], "score"),
+    ),
+    "tags": Layout(
+        {"id": str, "lang": str, "rank": int, "term": str, "score": float, "title": str, "known": str}, _tags, 2
+    ),
+    "explained tags": Layout(
+        {**_EXPLAINED_TAG, "examples": str, "title": str}, _explained_tag, 1, (*_EXPLAINED_TAG, "examples")
     ),
     "tokens": Layout(
         {"id": str, "number": int, "text": str, "term": str},

@@ -18,6 +18,7 @@ POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-act
 _SCRIPT_POLICY = f"; script-src 'sha256-{base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode()}'"
 _HEADINGS = {
     "keywords": "Keywords",
+    "tags": "Tags, with new keywords outlined",
     "search": "Search results",
     "similar": "Similar documents",
     "groups": "Story groups",

@@ -12,6 +12,7 @@ from pipeline.execution.runner import RowJobs
 from pipeline.execution.tuning import paused_collection
 from pipeline.output import formats
 from pipeline.output.layouts import LAYOUTS
+from pipeline.rows import Quality
 
 Row = TypeVar("Row")
 T = TypeVar("T")
@@ -41,6 +42,7 @@ class Results(Sequence[Row]):
     ) -> None:
         self.command, self._rows, self._check_output = command, rows, check_output
         self.total: int | None = None  # of `contexts`: how many there are, beyond the `top` that are listed
+        self.quality: Quality | None = None  # with `learn`
 
     def chunks(self, formatter: Callable[[Iterable[Row], int], T]) -> Iterator[T]:
         return iter([formatter(self._rows, 0)]) if isinstance(self._rows, list) else self._rows.chunks(formatter)
