@@ -1,11 +1,15 @@
 """Documents that were read and wait in batches, with their ids, languages and columns."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain, groupby, pairwise
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+
 from pipeline.analysis.batches import identify
+from pipeline.analysis.languages import named, settled
 from pipeline.arrays import bounds_of
 from pipeline.errors import NothingToRead, UsageError
 from pipeline.execution.runner import Ref, RowJobs, Runner
@@ -62,9 +66,12 @@ class Documents(Protocol):
 
 
 def _identify(analysis: Analysis, batch: Batch, listing: Listing) -> None:
-    found = identify(batch.blobs, analysis)
-    batch.langs = listing.langs = found.of_doc
-    listing.unsupported = found.unsupported
+    listing.languages = identify(batch.blobs, analysis)
+    batch.langs = listing.languages.of_doc
+
+
+def _with_langs(batch: Batch, langs: list[str]) -> Batch:
+    return replace(batch, langs=langs)
 
 
 def cells_named(name: str, names: Sequence[str], cells_of: Callable[[str], list[str]]) -> list[str]:
@@ -116,18 +123,29 @@ class DocumentStore:
         self.batches: list[Ref] = [ref for source in read for ref, _ in source.batches]
         self.bounds = bounds_of([len(listing.files) for listing in listings])
         self.spans = [slice(*span) for span in pairwise(self.bounds.tolist())]
-        self._files = [file for listing in listings for file in listing.files]
-        self._labels = [entry.source.label for entry in read for _ in entry.column("files")]
-        ids = [name for source in read for name in own_ids(*map(source.column, ("files", "rows", "ids")))]
-        self.names = printed_names(self._labels, self._files, ids)
-        self.langs = [lang for listing in listings for lang in listing.langs]
-        self.languages = sorted(set(self.langs))
-        found = zip(self.spans, listings, strict=True)
+        self._files, self._labels, self.langs, ids = list[str](), list[str](), list[str](), list[str]()
+        for entry in filter(lambda entry: entry.batches, read):
+            self._files += (files := entry.column("files"))
+            self._labels += [entry.source.label] * len(files)
+            ids += own_ids(files, entry.column("rows"), entry.column("ids"))
+            verdicts = np.concatenate([listing.languages.verdicts for _, listing in entry.batches])
+            self.langs += named(settled(verdicts, files))
+        if not ids:
+            raise NothingToRead(reporter.problems)
+        self.names, self.languages = printed_names(self._labels, self._files, ids), sorted(set(self.langs))
+        found = list(zip(self.spans, (listing.languages for listing in listings), strict=True))
         reporter.unsupported(
             {self.names[s.start + doc]: name for s, of in found for doc, name in of.unsupported.items()}
         )
-        if not self.names:
-            raise NothingToRead(reporter.problems)
+        self._correct_langs(
+            [number for number, (span, guessed) in enumerate(found) if guessed.of_doc != self.langs[span]]
+        )
+
+    def _correct_langs(self, numbers: list[int]) -> None:
+        """In the batches where the documents around one have overruled its own guess."""
+        jobs = [(self.batches[number], self.langs[self.spans[number]]) for number in numbers]
+        for number, batch in zip(numbers, self.runner.keep_each(_with_langs, jobs), strict=True):
+            self.batches[number] = batch
 
     def __len__(self) -> int:
         return len(self.names)

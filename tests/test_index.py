@@ -1,54 +1,32 @@
-import os
+import json
 import random
 import resource
 import shutil
-import signal
 import sqlite3
 import subprocess
 import time
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from conftest import command, environment, rows, run, terms, write_jsonl
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from samples import MIXED, TEXTS, many
+from indexes import answers, forked, indexed_folder, summary
+from samples import TEXTS, many
 
 from pipeline import Corpus, PipelineError, PipelineWarning, UsageError
-from pipeline.counting.layers import Layer
-from pipeline.hashes import hash_keys
+from pipeline.counting.counters import count_texts
 from pipeline.index.saved import SavedIndex
 
-FIXTURE = Path(__file__).with_name("fixtures") / "format-1.idx"
-QUERIES = ["神经网络 台风", "半導体", "нейронная сеть банк", "solar manuscript"]
 
-
-def answers(*sources, **options):
-    with Corpus(*sources, **options) as corpus:
-        return [
-            [corpus.document(name) for name in corpus.ids],
-            *(list(corpus.search(QUERIES, scheme=scheme)) for scheme in (None, "sklearn")),
-            *map(list, (corpus.keywords(), corpus.similar(), corpus.keywords(text=MIXED["zh0"] + MIXED["zh1"]))),
-        ]
-
-
-def summary(added=0, changed=0, removed=0, unchanged=0):
-    return {"added": added, "changed": changed, "removed": removed, "unchanged": unchanged}
+@pytest.fixture
+def index(tmp_path):
+    return indexed_folder(tmp_path)[1]
 
 
 @pytest.fixture
-def folder(tmp_path):
-    (tmp_path / "docs").mkdir()
-    for name, text in MIXED.items():
-        (tmp_path / "docs" / f"{name}.txt").write_text(text, "utf-8")
-    return tmp_path / "docs"
-
-
-@pytest.fixture
-def index(folder):
-    assert Corpus(folder).index(folder.parent / "a.idx") == summary(added=16)
-    return folder.parent / "a.idx"
+def folder(index):
+    return index.with_name("docs")
 
 
 def test_every_command_gives_what_the_files_gave(folder, index):
@@ -105,9 +83,11 @@ def test_only_changes_are_counted_and_analysed(folder, index, monkeypatch):
     (folder / "ru1.txt").unlink()
     (folder / "en0.txt").touch()
     analysed = []
-    monkeypatch.setattr("pipeline.index.segments.unpack_text", lambda packed: analysed.append(packed) or b"x")
+    monkeypatch.setattr(
+        "pipeline.index.segments.count_texts", lambda *job: analysed.extend(job[0]) or count_texts(*job)
+    )
     assert Corpus(folder).index(index) == summary(added=1, changed=1, removed=1, unchanged=14)
-    assert len(analysed) == 2
+    assert analysed == ["new words", "新的内容"]
 
 
 def test_a_source_or_file_that_fails_removes_nothing(folder, index):
@@ -172,6 +152,37 @@ def test_background_uses_the_indexs_frequencies(tmp_path):
     assert (tmp_path / "a.idx").read_bytes() == before
 
 
+def test_frequencies_are_read_once_for_many_texts(folder, index, monkeypatch):
+    saved, files = Corpus(index), Corpus(folder)
+    for number, text in enumerate(TEXTS["zh"] + TEXTS["ru"]):
+        assert list(saved.keywords(text=text)) == list(files.keywords(text=text))
+        if number == 1:
+            monkeypatch.delattr("pipeline.index.segments.unpack_counts")
+
+
+def test_titles_dates_and_columns_follow_updates(tmp_path, monkeypatch):
+    monkeypatch.setattr("pipeline.index.updating._LARGEST_READ", 2000)
+    chance, source = random.Random(0), tmp_path / "a.jsonl"
+    fields = {"title": ["", "A  title"], "date": ["2026-03-05", ""], "Shop": ["x", " y"], "shop": ["z"], "n": ["", "1"]}
+
+    def record():
+        cells = {name: chance.choice(fields[name]) for name in chance.sample(sorted(fields), 3)}
+        return json.dumps(cells | {"text": f"word{chance.randrange(50)}"})
+
+    def details(path):
+        documents = Corpus(path, lang="en")._index().documents
+        docs, names = range(len(documents)), documents.column_names
+        columns = [list(document.columns.items()) for document in documents.fetch(docs)]
+        return names, list(map(documents.column, names)), documents.dates, documents.titles_of(docs), columns
+
+    records = []
+    for _ in range(3):
+        records = chance.sample(records, len(records) // 2) + records[:5] + [record() for _ in range(300)]
+        source.write_text("\n".join(records))
+        Corpus(source, lang="en").index(tmp_path / "a.idx")
+        assert details(tmp_path / "a.idx") == details(source)
+
+
 def test_a_background_lends_its_options_to_that_call_alone(tmp_path):
     Corpus.from_texts(["电池很贵。"], lang="zh").index(tmp_path / "a.idx")
     corpus = Corpus.from_texts(["Solar panels cover the roof."])
@@ -199,21 +210,6 @@ def test_text_is_analysed_again_after_an_analyser_changes(folder, index):
         assert answers(index) == answers(folder)
     assert rows("index", "-o", index) == [summary(unchanged=16)]
     assert not SavedIndex(str(index)).database.is_stale and answers(index) == answers(folder)
-
-
-@pytest.mark.filterwarnings("ignore:.*analysed again")
-def test_an_index_of_format_1_opens_whole(tmp_path):
-    copy = shutil.copy(FIXTURE, tmp_path)
-    stored = SavedIndex(copy).counts((Layer.WORDS,), hash_keys(["кот"])).layers[Layer.WORDS]
-    assert (stored.doc.tolist(), stored.values.tolist()) == ([0], [2])
-    assert Corpus.open(copy).document("b") == {
-        "id": "b",
-        "lang": "zh",
-        "text": "电池很贵。",
-        "columns": {"topic": "energy"},
-    }
-    assert Corpus.from_texts({"d": "кошка"}).index(copy) == summary(added=1, unchanged=3)
-    assert [hit["id"] for hit in Corpus.open(copy).search("коты")[0]["hits"]] == ["a", "d"]
 
 
 def test_a_truncated_foreign_or_newer_file_is_refused_untouched(folder, index):
@@ -277,7 +273,6 @@ def state(path):
         return corpus.ids, list(corpus.search(["solar code0x1 code1x1"], 400)), corpus.document("d0")
 
 
-# The writer is forked, so that the kills fall inside the update and not inside start-up.
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_killed_writer_leaves_the_old_state_or_the_new(tmp_path):
     source, old, work = (
@@ -292,17 +287,7 @@ def test_a_killed_writer_leaves_the_old_state_or_the_new(tmp_path):
         for path in tmp_path.glob("work.idx*"):
             path.unlink()
         shutil.copy(old, work)
-        started = time.monotonic()
-        if not (writer := os.fork()):
-            try:
-                Corpus(source).index(work)
-            finally:
-                os._exit(0)
-        if kill_after is not None:
-            time.sleep(kill_after)
-            os.kill(writer, signal.SIGKILL)
-        os.waitpid(writer, 0)
-        return time.monotonic() - started
+        return forked(lambda: Corpus(source).index(work), kill_after)[0]
 
     seconds, chance = update(None), random.Random(0)
     states = [state(old), state(work)]

@@ -8,9 +8,10 @@ import numpy as np
 
 from pipeline.analysis.analyser import Analyser, analyser_for
 from pipeline.analysis.chars import sections
+from pipeline.analysis.languages import VERDICT, named
 from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Ints
-from pipeline.options import AUTO, Analysis
+from pipeline.options import AUTO, LANGUAGES, Analysis
 
 # A longer document is analysed in sections, which bounds the memory of every later step.
 _SECTION_CHARS = 1_400_000
@@ -26,15 +27,23 @@ class TokenizedBatch(NamedTuple):
 
 
 class Languages(NamedTuple):
-    of_doc: list[str]
+    verdicts: Ints
     unsupported: dict[int, str]  # place in the batch -> what the document seems to be in
+
+    @property
+    def of_doc(self) -> list[str]:
+        return named(self.verdicts["guess"])
+
+
+NO_LANGUAGES = Languages(np.zeros(0, VERDICT), {})
 
 
 def identify(blobs: Sequence[bytes], options: Analysis) -> Languages:
-    """The language of each UTF-8 text."""
-    if options.lang != AUTO:
-        return Languages([options.lang] * len(blobs), {})
-    return Languages(*import_module("pipeline.tokenizers.detection").detect(list(map(bytes.decode, blobs))))
+    """What each UTF-8 text alone says of its language."""
+    if options.lang == AUTO:
+        return Languages(*import_module("pipeline.tokenizers.detection").detect(list(map(bytes.decode, blobs))))
+    number = LANGUAGES.index(options.lang)
+    return Languages(np.array([(number, 1 << number)], VERDICT).repeat(len(blobs)), {})
 
 
 def _groups(texts: Sequence[str], docs: list[int]) -> Iterator[tuple[list[int], list[str], int]]:

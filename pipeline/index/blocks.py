@@ -2,11 +2,10 @@
 
 import struct
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-import orjson
 import zstandard
 
 from pipeline.arrays import Hashes, Ints, bounds_of, narrowed
@@ -27,21 +26,18 @@ class _Codecs(threading.local):
 _CODECS = _Codecs()
 
 
-def pack_document(blob: bytes, columns: Mapping[str, str]) -> tuple[bytes, bytes | None]:
-    return _CODECS.compress(blob), _CODECS.compress(orjson.dumps(columns)) if columns else None
+def pack(data: bytes) -> bytes:
+    """One Zstandard frame, whose checksum shows any damage."""
+    return _CODECS.compress(data)
 
 
-def unpack_text(packed: bytes) -> bytes:
+def unpack(packed: bytes) -> bytes:
     return _CODECS.decompress(packed)
 
 
-def text_size(packed: bytes) -> int:
-    """A text's size in bytes, from the first 18 bytes of its packed form."""
+def unpacked_size(packed: bytes) -> int:
+    """From the first 18 bytes of a frame."""
     return zstandard.frame_content_size(packed)
-
-
-def unpack_columns(packed: bytes | None) -> dict[str, str]:
-    return orjson.loads(_CODECS.decompress(packed)) if packed else {}
 
 
 def _edges(terms: Hashes) -> Iterator[tuple[int, int, int]]:
@@ -72,12 +68,12 @@ def pack_counts(counts: Counts) -> Iterator[tuple[int, bytes]]:
         header = _HEADER.pack(high - low, len(doc), *(column.itemsize for column in columns[1:]))
         # All first bytes, then all second bytes: the high ones are mostly equal, and compress.
         planes = (column.view(np.uint8).reshape(-1, column.itemsize).T.tobytes() for column in columns)
-        yield bucket, header + _CODECS.compress(b"".join(planes))
+        yield bucket, pack(b"".join((header, *planes)))
 
 
 def unpack_counts(block: bytes) -> Counts:
-    terms, pairs, *widths = _HEADER.unpack_from(block)
-    data, at, columns = np.frombuffer(_CODECS.decompress(block[_HEADER.size :]), np.uint8), 0, []
+    terms, pairs, *widths = _HEADER.unpack_from(unpacked := unpack(block))
+    data, at, columns = np.frombuffer(unpacked, np.uint8), _HEADER.size, []
     for size, width in zip((terms, terms, pairs, pairs), (8, *widths), strict=True):
         column = np.empty((size, width), np.uint8)
         for plane in range(width):

@@ -10,6 +10,7 @@ from pipeline.rows import IndexSummary
 
 # A row of the `documents` table: slot, source, file, own id, digest and printed name.
 Record = tuple[int, int, str, str, int, str]
+Identity = tuple[int, str, str]  # source, file and own id
 
 
 def under(file: str, paths: Collection[str]) -> str | None:
@@ -29,22 +30,37 @@ class Changes:
     next_slot: int
     summary: IndexSummary = field(default_factory=lambda: IndexSummary(added=0, changed=0, removed=0, unchanged=0))
     freed: list[int] = field(default_factory=list)  # slots whose documents are gone
+    doomed: set[Identity] = field(default_factory=set)  # to be removed, even if the update brings them again
 
-    def identities(self, names: Sequence[str]) -> set[tuple[int, str, str]]:
-        """The source, file and own id of each printed name, which an update may change."""
+    def doom(self, names: Sequence[str]) -> None:
+        """Before anything else, since an update may change the printed names."""
         known = {record[5]: record[1:4] for records in self.by_source.values() for record in records}
         for name in names:
             if name not in known:
                 raise unknown_id(name, sorted(known))
-        return {known[name] for name in names}
+            self.doomed.add(known[name])
 
-    def remove(self, doomed: set[tuple[int, str, str]]) -> None:
+    def _free(self, gone: Collection[Record]) -> None:
+        self.freed += [record[0] for record in gone]
+        self.summary["removed"] += len(gone)
+
+    def remove_doomed(self) -> None:
         for records in self.by_source.values():
-            gone = [record for record in records if record[1:4] in doomed]
-            records[:] = [record for record in records if record[1:4] not in doomed]
-            self.freed += [record[0] for record in gone]
-            self.summary["removed"] += len(gone)
+            gone = [record for record in records if record[1:4] in self.doomed]
+            records[:] = [record for record in records if record[1:4] not in self.doomed]
+            self._free(gone)
             self.summary["changed"] -= sum(not record[5] for record in gone)  # a changed record has no name yet
+
+    def remove_source(self, source: int) -> None:
+        self._free(self.by_source.pop(source, []))
+        self.doomed = {identity for identity in self.doomed if identity[0] != source}
+
+    def move(self, old_source: int, new_source: int, moved: list[Record]) -> None:
+        """Give some of a source's documents, under their new files and ids, to a source that has none."""
+        moved_of_slot, records = {record[0]: record for record in moved}, self.by_source[old_source]
+        self.doomed |= {moved_of_slot[r[0]][1:4] for r in records if r[1:4] in self.doomed and r[0] in moved_of_slot}
+        self.by_source[old_source] = [record for record in records if record[0] not in moved_of_slot]
+        self.by_source[new_source] = moved
 
     def replace(
         self, source: int, files: list[str], own_ids: list[str], digests: list[int], untouched: Collection[str]

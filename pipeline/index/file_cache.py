@@ -10,6 +10,7 @@ import orjson
 
 from pipeline.arrays import Hashes, Ints, distinct, locate, ordered_by, strings, where
 from pipeline.execution.runner import Runner
+from pipeline.index.blocks import pack, unpack
 from pipeline.index.changes import under
 from pipeline.index.database import Database
 from pipeline.reading.catalog import ReadSource, size_of
@@ -40,9 +41,12 @@ class FileCache:
         self._parts = [part for part in source.parts if not part.stamp or self._stamps.get(part.file) != part.stamp]
         self.unchanged_files = {part.file for part in source.parts} - {part.file for part in self._parts}
         stored = database.rows("SELECT file, lines, ids FROM files WHERE source = ? AND lines NOT NULL", number)
-        self._lines = {
-            file: (np.frombuffer(lines, _LINE), ids) for file, lines, ids in stored if file not in self.unchanged_files
-        }
+        with database.decoding():
+            self._lines = {
+                file: (np.frombuffer(unpack(lines), _LINE), unpack(ids))
+                for file, lines, ids in stored
+                if file not in self.unchanged_files
+            }
         known = {file: distinct(lines["hash"]) for file, (lines, _) in self._lines.items()}
         self.source = replace(source, parts=self._parts, has_more=bool(self.unchanged_files))
         runner.expect(size_of([self.source]))
@@ -88,7 +92,7 @@ class FileCache:
                 docs = slice(start := arrivals.files.index(part.file), start + arrivals.files.count(part.file))
                 table = np.zeros(docs.stop - docs.start, _LINE)
                 table["hash"], table["digest"] = (hashes[np.array(arrivals.rows[docs]) - 1], arrivals.digests[docs])
-                lines, ids = table.tobytes(), orjson.dumps(arrivals.ids[docs])
+                lines, ids = pack(table.tobytes()), pack(orjson.dumps(arrivals.ids[docs]))
             rows.append((number, part.file, 0 if part.file in is_failed else part.stamp, lines, ids))
         gone = self._stamps.keys() - self.unchanged_files
         self._database.for_each("DELETE FROM files WHERE source = ? AND file = ?", ((number, file) for file in gone))

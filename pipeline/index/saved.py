@@ -1,31 +1,64 @@
 """A saved index. It reads only the terms and documents that are asked for."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import chain, groupby
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import groupby
 
 from pipeline.analysis.chars import encodable
 from pipeline.arrays import Hashes, where
 from pipeline.counting.counts import NO_COUNTS
 from pipeline.counting.frequencies import Frequencies, repeated_terms
 from pipeline.counting.layers import Layer, TermCounts, languages_in
-from pipeline.index.blocks import buckets_of, unpack_columns, unpack_text
+from pipeline.index.blocks import buckets_of, unpack
 from pipeline.index.database import Database
+from pipeline.index.details import DATE, TITLE, DetailReader
+from pipeline.index.migration import format_1_details
 from pipeline.index.segments import SegmentReader, segments_in
+from pipeline.index.sources import stored_sources
 from pipeline.reading.documents import Document, unknown_id
 from pipeline.reading.sources import Source
-from pipeline.reading.titles import opening_words
+from pipeline.reading.titles import title_of
 from pipeline.storage import StoredDocument, cells_named, folders_of, is_folder
 
 _ROWS_AT_ONCE = 500
 
 
+def _blobs(database: Database, slots: Sequence[int]) -> list[bytes]:
+    with database.decoding():
+        return [unpack(text) for (text,) in database.by_slot("texts", "text", slots)]
+
+
+@dataclass(frozen=True)
+class _Replay:
+    """One source's stored documents, as they were read."""
+
+    database: Database
+    rows: list[tuple[int, int, str, str]]  # source, slot, file and own id
+
+    def __iter__(self) -> Iterator[Document]:
+        database = self.database
+        details_of = DetailReader(database).of if database.format > 1 else partial(format_1_details, database)
+        for start in range(0, len(self.rows), _ROWS_AT_ONCE):
+            _, slots, files, own_ids = zip(*self.rows[start : start + _ROWS_AT_ONCE], strict=True)
+            contents = zip(files, _blobs(database, slots), own_ids, details_of(slots), strict=True)
+            for file, blob, own_id, details in contents:
+                yield Document(file, blob.decode(), 0, own_id, *details)
+
+
 class SavedDocuments:
+    """Of a stale index, only `sources` may be used."""
+
     def __init__(self, database: Database) -> None:
-        self._database, self._slots = database, database.order
+        self._database, self._slots, self._details = database, database.order, DetailReader(database)
+        self._titles: dict[int, str] = {}  # by slot
 
     def __len__(self) -> int:
         return len(self._slots)
+
+    def _slots_of(self, docs: Sequence[int]) -> list[int]:
+        slots: list[int] = self._slots[list(docs)].tolist()
+        return slots
 
     @cached_property
     def segments(self) -> SegmentReader:
@@ -36,74 +69,74 @@ class SavedDocuments:
         return languages_in(self.segments.profiles)
 
     @cached_property
+    def langs(self) -> list[str]:
+        return list(map(bytes.decode, self.segments.profiles["lang"].tolist()))
+
+    def _names(self, slots: list[int]) -> list[str]:
+        return [name for (name,) in self._database.by_slot("documents", "name", slots)]
+
+    @cached_property
     def names(self) -> list[str]:
-        return [name for (name,) in self._database.by_slot("documents", "name", self._slots.tolist())]
+        return self._names(self._slots.tolist())
 
     def names_of(self, docs: Sequence[int]) -> list[str]:
         if "names" in vars(self) or len(docs) > len(self) // 10:
             return list(map(self.names.__getitem__, docs))
-        return [name for (name,) in self._database.by_slot("documents", "name", self._slots[list(docs)].tolist())]
+        return self._names(self._slots_of(docs))
 
     def find(self, name: str) -> int:
         for (slot,) in self._database.rows("SELECT slot FROM documents WHERE name = ?", encodable(name)):
-            return int(where(self._slots == slot)[0])
+            with self._database.decoding():
+                return int(where(self._slots == slot)[0])
         raise unknown_id(name, self.names)
 
-    def _contents(self, slots: list[int]) -> list[tuple[str, dict[str, str]]]:
-        rows = self._database.by_slot("texts", "text, columns", slots)
-        with self._database.plain_errors():
-            return [(unpack_text(text).decode(), unpack_columns(columns)) for text, columns in rows]
-
     def fetch(self, docs: Sequence[int]) -> list[StoredDocument]:
-        contents, langs = self._contents(self._slots[list(docs)].tolist()), self.segments.profiles["lang"][list(docs)]
-        return [StoredDocument(text, lang.decode(), cells) for (text, cells), lang in zip(contents, langs, strict=True)]
-
-    @cached_property
-    def langs(self) -> list[str]:
-        return list(map(bytes.decode, self.segments.profiles["lang"].tolist()))
-
-    @cached_property
-    def _columns(self) -> list[dict[str, str]]:
-        rows = self._database.by_slot("texts", "columns", self._slots.tolist())
-        with self._database.plain_errors():
-            return [unpack_columns(columns) for (columns,) in rows]
+        slots, langs = self._slots_of(docs), self.segments.profiles["lang"][list(docs)].tolist()
+        texts = map(bytes.decode, _blobs(self._database, slots))
+        return list(map(StoredDocument, texts, map(bytes.decode, langs), self._details.columns_of(slots)))
 
     @cached_property
     def column_names(self) -> list[str]:
-        return list(dict.fromkeys(chain.from_iterable(self._columns)))
+        return self._details.column_names(self._slots.tolist())
 
     def column(self, name: str) -> list[str]:
         if is_folder(name, self.column_names):
-            labels = dict(self._database.rows("SELECT id, label FROM sources"))
-            rows = self._database.by_slot("documents", "source, file", self._slots.tolist())
-            return folders_of([labels[source] for source, _ in rows], [file for _, file in rows])
-        return cells_named(name, self.column_names, lambda name: [cells.get(name, "") for cells in self._columns])
+            rows, known = self._origins(), stored_sources(self._database)
+            return folders_of([known[row[0]].label for row in rows], [row[2] for row in rows])
+        return cells_named(name, self.column_names, partial(self._details.column, slots=self._slots.tolist()))
 
     @cached_property
     def dates(self) -> list[str]:
-        return [cells.get("date", "").strip() for cells in self._columns]
+        return list(map(str.strip, self._details.field(DATE, self._slots.tolist())))
 
     def titles_of(self, docs: Sequence[int]) -> list[str]:
-        contents = self._contents(self._slots[list(docs)].tolist())
-        return [cells.get("title") or opening_words(text[:600].encode()) for text, cells in contents]
+        slots = self._slots_of(docs)
+        unknown = [slot for slot in slots if slot not in self._titles]
+        for start in range(0, len(unknown), _ROWS_AT_ONCE):
+            run = unknown[start : start + _ROWS_AT_ONCE]
+            given = dict(zip(run, self._details.field(TITLE, run), strict=True))
+            # Opening words are not stored, as they would add a third to the room that short documents take.
+            untitled = [slot for slot, title in given.items() if not title.strip()]
+            blobs = dict(zip(untitled, _blobs(self._database, untitled), strict=True))
+            self._titles |= {slot: title_of(title, blobs.get(slot, b"")) for slot, title in given.items()}
+        return list(map(self._titles.__getitem__, slots))
+
+    def _origins(self) -> list[tuple[int, int, str, str]]:
+        return self._database.by_slot("documents", "source, slot, file, own_id", self._slots.tolist())
 
     def sources(self) -> list[Source]:
         """The stored documents, as the sources that they came from."""
-        known = {n: (label, key) for n, label, key in self._database.rows("SELECT id, label, key FROM sources")}
-        rows = self._database.by_slot("documents", "source, slot, file, own_id", self._slots.tolist())
-        return [Source(*known[n], documents=self._replay(list(run))) for n, run in groupby(rows, lambda row: row[0])]
-
-    def _replay(self, rows: list[tuple[int, int, str, str]]) -> Iterator[Document]:
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            run = rows[start : start + _ROWS_AT_ONCE]
-            for (_, _, file, own_id), (text, columns) in zip(run, self._contents([row[1] for row in run]), strict=True):
-                yield Document(file, text, 0, own_id, columns)
+        known, runs = stored_sources(self._database), groupby(self._origins(), lambda row: row[0])
+        with self._database.decoding():
+            return [replace(known[number], documents=_Replay(self._database, list(run))) for number, run in runs]
 
 
 class SavedIndex:
     def __init__(self, path: str) -> None:
         self.database = Database(path)
         self.analysis, self.documents = self.database.analysis, SavedDocuments(self.database)
+        self._asked: set[Layer] = set()
+        self._frequencies: dict[Layer, Frequencies] = {}
 
     def is_outdated(self) -> bool:
         """Whether the file has been updated or replaced since it was opened. Cheap enough to ask on each request."""
@@ -114,12 +147,20 @@ class SavedIndex:
         return TermCounts({layer: segments.counts(layer, terms) for layer in layers}, segments.profiles)
 
     def frequencies(self, terms: Hashes | None, plain: bool) -> Frequencies:
-        """Those of these keyword terms, or plain words, which are in order. None stands for all."""
+        """Those of at least these keyword terms, or plain words, which are in order. None stands for all.
+
+        A command asks once, and gets just its terms. A program that asks again gets them all, kept from then on.
+        """
+        layer = Layer.WORDS if plain else Layer.KEYWORDS
+        if layer not in self._asked:
+            self._asked.add(layer)
+            return self._read_frequencies(layer, terms)
+        if layer not in self._frequencies:
+            self._frequencies[layer] = self._read_frequencies(layer, None)
+        return self._frequencies[layer]
+
+    def _read_frequencies(self, layer: Layer, terms: Hashes | None) -> Frequencies:
         segments = self.documents.segments
-        ranges = [
-            Frequencies(NO_COUNTS.terms, NO_COUNTS.doc, len(self.documents), int(segments.profiles["words"].sum()))
-        ]
-        for bucket, wanted in buckets_of(terms):
-            counts = segments.bucket(Layer.WORDS if plain else Layer.KEYWORDS, bucket, wanted)
-            ranges.append(Frequencies(counts.terms, counts.df))
-        return repeated_terms(*ranges)
+        totals = Frequencies(NO_COUNTS.terms, NO_COUNTS.doc, len(self.documents), int(segments.profiles["words"].sum()))
+        ranges = (repeated_terms(segments.frequencies(layer, *bucket)) for bucket in buckets_of(terms))
+        return repeated_terms(totals, *ranges)

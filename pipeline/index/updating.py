@@ -1,51 +1,62 @@
 """Creating or updating an index, in one transaction."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import cached_property
 from itertools import chain, groupby, islice
 from operator import itemgetter
 
 import numpy as np
 
-from pipeline.arrays import Ints
 from pipeline.counting.layers import PROFILE, languages_in
 from pipeline.errors import NothingToRead, PipelineError
 from pipeline.execution.runner import Runner
 from pipeline.execution.tuning import paused_collection
 from pipeline.index import segments
-from pipeline.index.blocks import pack_document, text_size
-from pipeline.index.changes import Changes
+from pipeline.index.access import damaged, side_files
+from pipeline.index.blocks import pack, unpacked_size
+from pipeline.index.changes import Changes, Record
+from pipeline.index.counting import Counting, text_sizes
 from pipeline.index.database import SLOT, Database
+from pipeline.index.details import DetailReader, Details, add_details, delete_details
 from pipeline.index.file_cache import Arrivals, FileCache, forget
-from pipeline.index.sources import known_source, record_source
+from pipeline.index.migration import migrate
+from pipeline.index.renaming import follow_renaming
+from pipeline.index.schema import FORMAT_VERSION
+from pipeline.index.sources import delete_source, known_source, record_source, source_named, stored_sources, stream_key
 from pipeline.options import Analysis
 from pipeline.output.files import replacing
 from pipeline.reading.catalog import ReadSource, read_sources
-from pipeline.reading.documents import Batch, Listing, digests_of, own_ids
+from pipeline.reading.documents import Batch, Listing, digest_of, own_ids
 from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
 from pipeline.rows import IndexSummary
 
-_SMALLEST_SEGMENT = 1 << 19
 _LARGEST_READ = 1 << 22  # these batches are not analysed, and an update passes over most of their lines
+_ROWS_AT_ONCE = 4096
+
+Content = tuple[bytes, Details]  # a packed text, and what else its document has
 
 
 def _add_digests(batch: Batch, listing: Listing) -> None:
-    listing.digests = digests_of(batch)
+    listing.digests = list(map(digest_of, batch.blobs, batch.columns, batch.titles, batch.dates))
 
 
-def _packed_documents(batch: Batch, docs: list[int]) -> list[tuple[bytes, bytes | None]]:
-    return [pack_document(batch.blobs[doc], batch.columns[doc]) for doc in docs]
+def _contents(batch: Batch, docs: list[int]) -> list[Content]:
+    return [(pack(batch.blobs[doc]), (batch.columns[doc], batch.titles[doc], batch.dates[doc])) for doc in docs]
 
 
 @contextmanager
-def _transaction(path: str) -> Iterator[Database]:
+def _transaction(path: str, reporter: Reporter) -> Iterator[Database]:
     if os.path.exists(path):
-        with closing(Database(path, write=True)) as database:
+        with closing(Database(path, write=True)) as database, database.plain_errors():
             yield database
             database.commit()
+            if not database.wipe_if_asked():
+                reporter.warn(
+                    f"{path}: another program has it open, so removed text stays on disk until that closes it"
+                )
         return
     # A new index appears under its name only when it is whole.
     with replacing(path) as draft:
@@ -55,25 +66,46 @@ def _transaction(path: str) -> Iterator[Database]:
         if os.path.exists(path):
             raise PipelineError(f"{path}: another run created it meanwhile; run again to update it")
         # SQLite would replay the log of a deleted index into this one.
-        for leftover in (f"{path}-wal", f"{path}-shm"):
-            if os.path.exists(leftover):
-                os.remove(leftover)
+        for leftover in filter(os.path.exists, side_files(os.path.realpath(path))):
+            os.remove(leftover)
+
+
+def _stored_state(database: Database) -> Changes:
+    records, order = database.rows("SELECT * FROM documents ORDER BY slot"), database.order
+    next_slot = database.settings.get("next_slot", 1)
+    with database.decoding():
+        if [record[0] for record in records] != np.sort(order).tolist() or order.max(initial=0) >= next_slot:
+            raise damaged(database.path, "its lists of documents disagree")
+    records = list(map(records.__getitem__, order.argsort().argsort().tolist()))
+    return Changes({source: list(run) for source, run in groupby(records, itemgetter(1))}, next_slot)
+
+
+def _unread_files(read: ReadSource, arrivals: Arrivals) -> set[str]:
+    """A bad row costs only itself, but a file of mostly bad rows is an export that failed."""
+    good_rows = Counter(arrivals.files if read.bad_rows else ())
+    return read.unread_files | {file for file, bad in read.bad_rows.items() if bad > good_rows[file]}
 
 
 class _Update:
-    def __init__(self, database: Database, analysis: Analysis, runner: Runner, reporter: Reporter) -> None:
-        self._database, self._analysis, self._runner, self._reporter = database, analysis, runner, reporter
+    def __init__(self, database: Database, runner: Runner, reporter: Reporter) -> None:
+        self._database, self._runner, self._reporter = database, runner, reporter
         self._sizes: dict[int, int] = {}  # of the texts that await analysis, by slot
+        self.changes = _stored_state(database)
 
-    @cached_property
-    def changes(self) -> Changes:
-        records = self._database.rows("SELECT * FROM documents ORDER BY slot")
-        records = list(map(records.__getitem__, self._database.order.argsort().argsort().tolist()))
-        by_source = {source: list(run) for source, run in groupby(records, itemgetter(1))}
-        return Changes(by_source, self._database.settings.get("next_slot", 1))
+    def count_all_again(self) -> None:
+        """Old and new terms must never mix."""
+        database = self._database
+        self._reporter.warn(f"{database.path}: the analyser has changed, so all its text is analysed again")
+        if database.format < FORMAT_VERSION:
+            migrate(database)
+            self.changes = _stored_state(database)
+        forget(database)
+        segments.drop_all_counts(database)
+        self._sizes = text_sizes(database, database.order.tolist())
 
     def read(self, sources: Sequence[Source]) -> None:
-        caches = [FileCache(self._database, *known_source(self._database, source), self._runner) for source in sources]
+        known = [known_source(self._database, source) for source in sources]
+        caches = [FileCache(self._database, source, number, self._runner) for source, number in known]
         unread = [cache.source for cache in caches]
         read_in = read_sources(unread, self._runner, self._reporter, _add_digests, _LARGEST_READ)
         for read, cache in zip(read_in, caches, strict=True):
@@ -83,79 +115,79 @@ class _Update:
                 self._take_in(read, cache, arrivals)
 
     def _take_in(self, read: ReadSource, cache: FileCache, arrivals: Arrivals) -> None:
+        database, changes, source = self._database, self.changes, read.source
         ids = own_ids(arrivals.files, arrivals.rows, arrivals.ids)
-        number, is_cacheable = record_source(self._database, read, (ids, arrivals.digests))
-        before = self.changes.by_source.get(number, [])
-        untouched = read.failed_files | cache.unchanged_files
-        fresh = self.changes.replace(number, arrivals.files, ids, arrivals.digests, untouched)
-        rows = self._packed(
-            read, {arrivals.origins[at]: slot for at, slot in fresh.items() if arrivals.origins[at] >= 0}
-        )
+        number, is_cacheable = record_source(database, read, source.key or stream_key(ids, arrivals.digests))
+        if number not in changes.by_source and changes.by_source and source.key and source.parts:
+            arrived = list(zip(arrivals.files, ids, arrivals.digests, strict=True))
+            follow_renaming(database, changes, source, number, arrived, self._reporter)
+        before = changes.by_source.get(number, [])
+        untouched = _unread_files(read, arrivals) | cache.unchanged_files
+        fresh = changes.replace(number, arrivals.files, ids, arrivals.digests, untouched)
+        parsed = {arrivals.origins[at]: slot for at, slot in fresh.items() if arrivals.origins[at] >= 0}
+        self._store(zip(parsed.values(), self._parsed_contents(read, list(parsed)), strict=True))
         # A recalled line needs a new slot when it now stands in the file more often than before.
         if copies := {slot: arrivals.digests[at] for at, slot in fresh.items() if arrivals.origins[at] < 0}:
-            slot_of_digest = {record[4]: record[0] for record in before}
-            twins = self._database.by_slot(
-                "texts", "text, columns", [slot_of_digest[digest] for digest in copies.values()]
-            )
-            rows = chain(rows, ((slot, text, columns) for slot, (text, columns) in zip(copies, twins, strict=True)))
-        while chunk := list(islice(rows, 1000)):
-            self._database.for_each("INSERT INTO texts VALUES (?, ?, ?)", chunk)
-            self._sizes.update((slot, text_size(text)) for slot, text, _ in chunk)
+            self._store(zip(copies, self._stored_contents(before, list(copies.values())), strict=True))
         if is_cacheable:
             cache.remember(number, read, arrivals)
 
-    def _packed(self, read: ReadSource, slot_of_origin: dict[int, int]) -> Iterator[tuple[int, bytes, bytes | None]]:
-        starts = np.cumsum([0, *(len(listing.files) for _, listing in read.batches)])
-        batch_of = zip((starts.searchsorted(list(slot_of_origin), "right") - 1).tolist(), slot_of_origin, strict=True)
+    def _parsed_contents(self, read: ReadSource, origins: list[int]) -> Iterator[Content]:
+        starts = np.cumsum([0, *(len(listing.files) for _, listing in read.batches)]).tolist()
+        batch_of = zip((np.searchsorted(starts, origins, "right") - 1).tolist(), origins, strict=True)
         jobs = (
-            (read.batches[number][0], [origin - int(starts[number]) for _, origin in pairs])
-            for number, pairs in groupby(batch_of, lambda pair: pair[0])
+            (read.batches[number][0], [origin - starts[number] for _, origin in pairs])
+            for number, pairs in groupby(batch_of, itemgetter(0))
         )
-        packed = chain.from_iterable(self._runner.map(_packed_documents, jobs))
-        return ((slot, *document) for slot, document in zip(slot_of_origin.values(), packed, strict=True))
+        return chain.from_iterable(self._runner.map(_contents, jobs))
+
+    def _stored_contents(self, records: list[Record], digests: list[int]) -> Iterator[Content]:
+        slot_of_digest = {record[4]: record[0] for record in records}
+        with self._database.decoding():
+            slots = [slot_of_digest[digest] for digest in digests]
+        texts = [text for (text,) in self._database.by_slot("texts", "text", slots)]
+        return zip(texts, DetailReader(self._database).of(slots), strict=True)
+
+    def _store(self, contents: Iterator[tuple[int, Content]]) -> None:
+        while chunk := list(islice(contents, _ROWS_AT_ONCE)):
+            self._database.for_each("INSERT INTO texts VALUES (?, ?)", [(slot, text) for slot, (text, _) in chunk])
+            add_details(self._database, {slot: details for slot, (_, details) in chunk})
+            self._sizes.update((slot, unpacked_size(text)) for slot, (text, _) in chunk)
+
+    def remove_sources(self, names: Sequence[str]) -> set[str | None]:
+        """Returns their keys."""
+        known, numbers = stored_sources(self._database), {source_named(self._database, name) for name in names}
+        for number in numbers:
+            self.changes.remove_source(number)
+            delete_source(self._database, number)
+        return {known[number].key for number in numbers}
+
+    def remove_doomed(self) -> None:
+        self.changes.remove_doomed()
+        for number in {source for source, _, _ in self.changes.doomed}:
+            forget(self._database, number)  # or their files would pass for unchanged, and never bring them back
 
     def _write_documents(self) -> None:
         database = self._database
-        order, records = self.changes.finish(dict(database.rows("SELECT id, label FROM sources")))
+        with database.decoding():
+            order, records = self.changes.finish(dict(database.rows("SELECT id, label FROM sources")))
         for table in ("documents", "texts"):
             database.for_each(f"DELETE FROM {table} WHERE slot = ?", zip(self.changes.freed))
+        delete_details(database, self.changes.freed)
         database.for_each("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)", records)
-        database.set("order", np.array(order, SLOT).tobytes())
+        database.set_array("order", np.array(order, SLOT))
         database.set("next_slot", self.changes.next_slot)
 
-    def write(self) -> None:
+    def write(self, analysis: Analysis, wipe_counts: bool) -> None:
         database = self._database
-        if database.is_stale:  # old and new terms must never mix
-            self._reporter.warn(f"{database.path}: the analyser has changed, so all its text is analysed again")
-            segments.drop_segments(database, segments.segments_in(database))
-            self._sizes = {
-                slot: text_size(head) for slot, head in database.rows("SELECT slot, substr(text, 1, 18) FROM texts")
-            }
         for slot in self.changes.freed:
             self._sizes.pop(slot, None)
-        self._analyse(np.array(list(self._sizes), SLOT), np.array(list(self._sizes.values()), np.int64))
-        segments.compact(database)
+        Counting(database, analysis, self._runner, self._reporter).run(self.changes, self._sizes, self._write_documents)
+        segments.compact(database, thorough=wipe_counts)
         profiles = [np.zeros(0, PROFILE), *(segment.profiles for segment in segments.segments_in(database))]
-        database.record_analysis(self._analysis, languages_in(np.concatenate(profiles)))
-
-    def _analyse(self, slots: Ints, sizes: Ints) -> None:
-        database, runner, total = self._database, self._runner, int(sizes.sum())
-        runner.expect(total)
-        size = segments.FULL_SEGMENT if total < 2 * _SMALLEST_SEGMENT else total // runner.workers + 16 * len(sizes)
-        runs = segments.runs_of(sizes, min(segments.FULL_SEGMENT, max(_SMALLEST_SEGMENT, size)))
-
-        def jobs() -> Iterator[tuple[list[bytes], Analysis]]:
-            for run in runs:
-                yield [text for (text,) in database.by_slot("texts", "text", slots[run].tolist())], self._analysis
-            self._write_documents()  # while the workers are busy with the last segments
-
-        unsupported: dict[int, str] = {}
-        results = self._reporter.track(runner.map(segments.analyse_segment, jobs()), len(runs), "counting")
-        for run, (packed, languages) in zip(runs, results, strict=True):
-            segments.write_segment(database, slots[run], int(sizes[run].sum()), packed)
-            unsupported.update(zip(slots[run][list(languages)].tolist(), languages.values(), strict=True))
-        names = [name for (name,) in database.by_slot("documents", "name", list(unsupported))]
-        self._reporter.unsupported(dict(zip(names, unsupported.values(), strict=True)))
+        database.record_analysis(analysis, languages_in(np.concatenate(profiles)))
+        if wipe_counts or self.changes.summary["removed"]:
+            database.ask_for_wipe()
 
 
 def update_index(
@@ -165,19 +197,21 @@ def update_index(
     settle: Callable[[Database | None], Analysis],
     runner: Runner,
     reporter: Reporter,
+    remove_sources: Sequence[str] = (),
 ) -> IndexSummary:
     """`settle` gives the options to use, after checking them against those of an existing index."""
-    with paused_collection(), _transaction(path) as database:
+    with paused_collection(), _transaction(path, reporter) as database:
         is_new = not database.settings
-        update = _Update(database, settle(None if is_new else database), runner, reporter)
+        analysis, update = settle(None if is_new else database), _Update(database, runner, reporter)
         if database.is_stale:
-            forget(database)
-        doomed = update.changes.identities(remove) if remove else set()
-        update.read(sources)
-        if doomed:
-            update.changes.remove(doomed)
-            forget(database)  # or their files would pass for unchanged, and never bring them back
+            update.count_all_again()
+        if remove:
+            update.changes.doom(remove)
+        removed_keys = update.remove_sources(remove_sources)
+        update.read([source for source in sources if source.key not in removed_keys])
+        if remove:
+            update.remove_doomed()
         if is_new and not update.changes.by_source:
             raise NothingToRead(reporter.problems)
-        update.write()
+        update.write(analysis, wipe_counts=bool(remove or remove_sources))
     return update.changes.summary

@@ -1,5 +1,6 @@
 """The read pass: sources become kept batches, and the parent learns only who is in them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, groupby, starmap
@@ -10,7 +11,7 @@ import numpy as np
 from pipeline.arrays import Hashes
 from pipeline.execution.runner import Job, Ref, Runner
 from pipeline.options import ReadOptions
-from pipeline.reading.documents import Batch, LineHashes, Listing, Problem, Remark, Skipped, batched
+from pipeline.reading.documents import BadRow, Batch, LineHashes, Listing, Problem, Remark, Skipped, batched
 from pipeline.reading.parts import Part, split
 from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
@@ -29,7 +30,9 @@ class ReadSource:
 
     source: Source
     batches: list[tuple[Ref, Listing]] = field(default_factory=list)
-    failed_files: set[str] = field(default_factory=set)
+    failed_files: set[str] = field(default_factory=set)  # with any problem
+    unread_files: set[str] = field(default_factory=set)  # with more than some bad rows
+    bad_rows: Counter[str] = field(default_factory=Counter)  # by file
     line_hashes: dict[str, Hashes] = field(default_factory=dict)
 
     def column(self, name: str) -> list[Any]:
@@ -117,6 +120,9 @@ def _report(read: list[ReadSource], reporter: Reporter) -> None:
                 report(f"{source.where(file)}: {problem.reason}")
             if not all(isinstance(problem, Remark) for problem in of_file):
                 entry.failed_files.add(file)
+                entry.bad_rows[file] += sum(isinstance(problem, BadRow) for problem in of_file)
+                if not all(isinstance(problem, BadRow | Remark) for problem in of_file):
+                    entry.unread_files.add(file)
                 if (more := len(of_file) - _PROBLEMS_PER_FILE) > 0:
                     reporter.problem(f"{source.where(file)}: {more} more rows could not be read")
         entry.batches = [(ref, listing) for ref, listing in entry.batches if listing.files]

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import orjson
 from xxhash import xxh3_64_intdigest
 
+from pipeline.analysis.batches import NO_LANGUAGES, Languages
+from pipeline.analysis.chars import encodable
 from pipeline.arrays import Hashes
 from pipeline.errors import UsageError
 from pipeline.reading.limits import DOCUMENT_BYTES, too_large
@@ -30,6 +32,10 @@ class Problem(NamedTuple):
 
     file: str
     reason: str
+
+
+class BadRow(Problem):
+    """One row could not be read, and the rest of its file was."""
 
 
 class Remark(Problem):
@@ -76,8 +82,7 @@ class Listing:
     ids: list[str | None] = field(default_factory=list)
     size: int = 0
     notes: list[Note] = field(default_factory=list)
-    langs: list[str] = field(default_factory=list)
-    unsupported: dict[int, str] = field(default_factory=dict)
+    languages: Languages = NO_LANGUAGES
     digests: list[int] = field(default_factory=list)
 
 
@@ -90,14 +95,15 @@ def batched(items: Iterable[Document | Note], batch_bytes: int) -> Iterator[tupl
         # "replace" is for lone surrogates, which JSON and Python strings can hold.
         blob = item.text.encode(errors="replace")
         if len(blob) > DOCUMENT_BYTES:
-            listing.notes.append(Problem(item.file, too_large(f"row {item.row}" if item.row else "the text")))
+            kind, subject = (BadRow, f"row {item.row}") if item.row else (Problem, "the text")
+            listing.notes.append(kind(item.file, too_large(subject)))
             continue
         if batch.blobs and listing.size + len(blob) > batch_bytes:
             yield batch, listing
             batch, listing = Batch(), Listing()
         batch.blobs.append(blob)
         batch.columns.append(item.columns)
-        batch.titles.append(item.title)
+        batch.titles.append(item.title and encodable(item.title))
         batch.dates.append(item.date)
         listing.files.append(item.file)
         listing.rows.append(item.row)
@@ -106,12 +112,10 @@ def batched(items: Iterable[Document | Note], batch_bytes: int) -> Iterator[tupl
     yield batch, listing
 
 
-def digests_of(batch: Batch) -> list[int]:
-    """A 63-bit digest of each document's text and columns, which SQLite can store as an integer."""
-    return [
-        xxh3_64_intdigest(blob, xxh3_64_intdigest(orjson.dumps(columns)) if columns else 0) >> 1
-        for blob, columns in zip(batch.blobs, batch.columns, strict=True)
-    ]
+def digest_of(blob: bytes, columns: Mapping[str, str], title: str, date: str) -> int:
+    """63 bits, which SQLite can store as an integer."""
+    details = orjson.dumps((columns, title, date)) if columns or title or date else b""
+    return xxh3_64_intdigest(blob, xxh3_64_intdigest(details) if details else 0) >> 1
 
 
 def own_ids(files: Sequence[str], rows: Sequence[int], ids: Sequence[str | None]) -> list[str]:

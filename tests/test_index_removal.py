@@ -1,0 +1,99 @@
+"""Removing documents and sources, and sources that were renamed or have bad rows."""
+
+import shutil
+
+import pytest
+from conftest import write_jsonl
+from indexes import answers, bytes_on_disk, indexed_folder, summary
+
+from pipeline import Corpus, PipelineWarning
+from pipeline.counting.layers import Layer
+from pipeline.hashes import hash_keys
+from pipeline.index.blocks import unpack, unpack_counts
+from pipeline.index.database import Database
+
+TEXTS = {"a": "red apples", "b": "green pears", "c": "ripe plums", "d": "sour limes"}
+
+
+def stored(index, query):
+    database = Database(str(index))
+    blobs = [blob for (blob,) in database.rows(query)]
+    database.close()
+    return blobs
+
+
+def write_table(path, numbers):
+    lines = (f"key{n}x,t{n}x,s{n}x,{'word ' * (n % 7)}secret{n}x\n" for n in numbers)
+    path.write_text("id,title,shop,text\n" + "".join(lines))
+    return path
+
+
+def test_remove_leaves_no_text_title_column_id_or_term(tmp_path):
+    index, doomed = tmp_path / "a.idx", range(0, 3000, 3)
+    for end in (2000, 3000):
+        Corpus(write_table(tmp_path / "a.csv", range(end)), lang="en", raw=True).index(index)
+
+    def stored_words():
+        blocks = stored(index, f"SELECT block FROM postings WHERE layer != {int(Layer.GRAMS)}")
+        return {term for block in blocks for term in unpack_counts(block).terms.tolist()}
+
+    secrets = set(hash_keys([f"secret{n}x" for n in doomed]).tolist())
+    assert secrets <= stored_words() and b"secret3x" in bytes_on_disk(index)
+    Corpus().index(index, remove=[f"key{n}x" for n in doomed])
+    left = bytes_on_disk(index) + b"".join(map(unpack, stored(index, "SELECT cells FROM details")))
+    assert [n for n in doomed if any(f"{start}{n}x".encode() in left for start in ("secret", "key", '"t', '"s'))] == []
+    assert not secrets & stored_words()
+
+
+def test_rows_that_left_their_source_leave_no_text(tmp_path):
+    for numbers in (range(3000), range(0, 3000, 2)):
+        Corpus(write_table(tmp_path / "a.csv", numbers), lang="en").index(tmp_path / "a.idx")
+    left = bytes_on_disk(tmp_path / "a.idx")
+    assert [n for n in range(1, 3000, 2) if f"secret{n}x".encode() in left] == []
+
+
+def test_text_that_a_reader_holds_goes_when_it_closes(tmp_path, monkeypatch):
+    monkeypatch.setattr("pipeline.index.database._READER_WAIT_MILLISECONDS", 0)
+    Corpus.from_texts(TEXTS).index(index := tmp_path / "a.idx")
+    with Corpus(index) as reader:
+        with pytest.warns(PipelineWarning, match="removed text stays on disk until"):
+            Corpus().index(index, remove="b")
+        assert reader.document("b")["text"] == "green pears"
+    assert b"pears" not in bytes_on_disk(index) and b"plums" in bytes_on_disk(index)
+
+
+@pytest.mark.filterwarnings("ignore::pipeline.PipelineWarning")
+def test_a_file_of_mostly_bad_rows_removes_nothing(tmp_path):
+    Corpus(source := write_jsonl(tmp_path / "a.jsonl", TEXTS)).index(tmp_path / "a.idx")
+    source.write_text(source.read_text().replace("}", "").replace("\n", "}\n", 1))
+    assert Corpus(source).index(tmp_path / "a.idx") == summary(unchanged=4)
+
+
+def test_a_renamed_folder_is_the_same_source(tmp_path):
+    folder, index = indexed_folder(tmp_path)
+    folder = folder.rename(tmp_path / "renamed")
+    (folder / "zh0.txt").write_text("新的内容", "utf-8")
+    (folder / "ru0.txt").rename(folder / "moved.txt")
+    assert Corpus(folder).index(index, remove="en0.txt") == summary(changed=1, removed=1, unchanged=14)
+    assert Corpus(folder).index(index) == summary(added=1, unchanged=15)
+    assert answers(index) == answers(folder)
+
+
+@pytest.mark.parametrize("header", ["id,text", "shop,text"])
+def test_a_renamed_table_is_the_same_source(tmp_path, header):
+    (tmp_path / "old.csv").write_text("\n".join([header, *map(",".join, TEXTS.items())]))
+    Corpus(tmp_path / "old.csv").index(tmp_path / "a.idx")
+    source = (tmp_path / "old.csv").rename(tmp_path / "new.csv")
+    source.write_text(source.read_text().replace("ripe", "raw"))
+    assert Corpus(source).index(tmp_path / "a.idx") == summary(changed=1, unchanged=3)
+    assert answers(tmp_path / "a.idx") == answers(source)
+
+
+def test_an_overlapping_export_loses_nothing_and_a_copy_is_another_source(tmp_path):
+    Corpus(old := write_jsonl(tmp_path / "may.jsonl", TEXTS)).index(index := tmp_path / "a.idx")
+    old.unlink()
+    new = write_jsonl(tmp_path / "june.jsonl", dict(list(TEXTS.items())[1:]) | {"e": "dry figs"})
+    with pytest.warns(PipelineWarning, match="less 1 of its documents; .* --remove-source"):
+        assert Corpus(new).index(index) == summary(added=1, unchanged=4)
+    assert Corpus(index).ids == list("abcde")
+    assert Corpus(shutil.copy(new, old.with_name("copy.jsonl"))).index(index) == summary(added=4, unchanged=5)
