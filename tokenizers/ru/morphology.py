@@ -17,6 +17,7 @@ import pymorphy3_dicts_ru
 from pipeline import hashes
 from pipeline.analysis.roles import Role
 from pipeline.arrays import (
+    Flags,
     Floats,
     Ints,
     Strings,
@@ -56,8 +57,20 @@ NOMINATIVE, GENITIVE, DATIVE, ACCUSATIVE, INSTRUMENTAL, LOCATIVE = (0b1111 << 4 
 MASCULINE, FEMININE, NEUTER, PLURAL = (0x111111 << column for column in range(4))
 SINGULAR = CELLS & ~PLURAL
 NOUN, ADJECTIVE, VERB, GIVEN_NAME, SURNAME, PLACE, FIXED = (1 << bit for bit in range(24, 31))
+PATRONYMIC, ANIMATE, QUALITY, SHORT, INFINITIVE = (1 << bit for bit in range(31, 36))
 PERSON = GIVEN_NAME | SURNAME
-_FLAGS = {"Name": GIVEN_NAME, "Patr": GIVEN_NAME, "Surn": SURNAME, "Geox": PLACE, "Orgn": PLACE, "Fixd": FIXED}
+_FLAGS = {
+    "Name": GIVEN_NAME,
+    "Patr": GIVEN_NAME | PATRONYMIC,
+    "Surn": SURNAME,
+    "Geox": PLACE,
+    "Orgn": PLACE,
+    "Fixd": FIXED,
+    "anim": ANIMATE,
+    "Qual": QUALITY,
+    "ADJS": SHORT,
+    "INFN": INFINITIVE,
+}
 _KINDS = {
     "NOUN": (Role.NOUN, NOUN),
     "ADJF": (Role.MODIFIER, ADJECTIVE),
@@ -99,6 +112,11 @@ class Senses(NamedTuple):
         counts = self.word.searchsorted(words, "right") - first
         rows = list(zip(*(column.tolist() for column in self.only(spread(first, counts))[1:]), strict=True))
         return [rows[low:high] for low, high in pairwise(bounds_of(counts).tolist())]
+
+
+def has(grammar: Ints, bits: int) -> Flags:
+    flags: Flags = grammar & bits != 0
+    return flags
 
 
 @cache

@@ -7,26 +7,22 @@ import numpy as np
 from pipeline.analysis.chars import Forms, one_of
 from pipeline.analysis.contract import Readings
 from pipeline.analysis.roles import Role
-from pipeline.arrays import Flags, Ints, Strings, changes, first_that_applies, mapped, owners, picked
+from pipeline.arrays import Ints, Strings, changes, first_that_applies, mapped, owners, picked
 
 from ..en.words import analyse_foreign
 from ..lists import word_list
+from . import letters
 from . import morphology as m
-from .words import CAPITAL, LATIN, SHOUTED, STOP, cyrillic, key_of, senses_of
+from .morphology import Senses, has
+from .words import CAPITAL, INNER_MARK, LATIN, SHOUTED, STOP, cyrillic, key_of, senses_of
 
 _ROLE_OF_LEMMA = {
     **dict.fromkeys(word_list("ru-generic"), Role.GENERIC),
     **dict.fromkeys(word_list("ru-vague"), Role.OTHER),
     **dict.fromkeys(STOP, Role.STOP),
 }
-INNER_MARK = LATIN << 1  # punctuation after which a capital still suggests a name
-_is_inner_mark = one_of(",«(")
+_is_inner_mark = one_of(",«(")  # punctuation after which a capital still suggests a name
 _is_latin_compound = re.compile(r"[A-Za-z0-9-]+-[а-яё]{4,}").fullmatch
-
-
-def has(grammar: Ints, bits: int) -> Flags:
-    flags: Flags = grammar & bits != 0
-    return flags
 
 
 def _readings(number: Ints, forms: Strings) -> Readings:
@@ -42,16 +38,15 @@ def _readings(number: Ints, forms: Strings) -> Readings:
         # A participle with a capital is most likely part of a name: Соединённые Штаты.
         ((shape > 0) & (role == Role.ACTION), Role.MODIFIER),
     )
-    role = first_that_applies(rules, role)
+    role, grammar = first_that_applies(rules, role), grammar | shape
+    grammar |= letters.of_words(Senses(word, lemma, role, grammar, prior), key, forms, written)
     # A form that is surely singular is the best to spell from, then one that is surely plural.
     oddness = has(grammar, m.PLURAL) * (1 + has(grammar, m.SINGULAR | m.ADJECTIVE))
     # In mid-sentence an adjective with a capital opens a name, Единая Россия, which is a second reading.
     sense = owners(1 + ((shape == CAPITAL) & (role == Role.MODIFIER)))
     is_first = changes(sense)
     role, prior = np.where(is_first, role[sense], Role.PREFIX), prior[sense] / (2 - is_first)
-    return Readings(
-        number[word[sense]], key[sense], role, (grammar | shape)[sense], prior=prior, oddness=oddness[sense]
-    )
+    return Readings(number[word[sense]], key[sense], role, grammar[sense], prior=prior, oddness=oddness[sense])
 
 
 def _compounds(forms: Forms) -> Readings:
@@ -65,7 +60,9 @@ def _compounds(forms: Forms) -> Readings:
 def _foreign(forms: Forms) -> Readings:
     readings = analyse_foreign(forms)
     is_inner_mark = _is_inner_mark(forms.first) & (forms.size == 1)
-    return readings._replace(grammar=np.where(np.greater(readings.role, Role.OTHER), LATIN, INNER_MARK * is_inner_mark))
+    role = np.asarray(readings.role)
+    grammar = np.where(role > Role.OTHER, LATIN, INNER_MARK * is_inner_mark)
+    return readings._replace(grammar=grammar | letters.of_others(forms, role, grammar))
 
 
 def analyse(forms: Forms) -> list[Readings]:

@@ -7,10 +7,12 @@ from pipeline.analysis.chars import Text
 from pipeline.analysis.contract import Cut
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.analysis.style import KeywordStyle
+from pipeline.analysis.tokens import Tokens
 
 from ..en.latin import WithLatinWords
 from ..spaced import cut_at_spaces
 from . import morphology as m
+from .grouping import grouped
 from .readings import analyse
 from .spelling import nominatives
 from .syntax import fit, joins
@@ -19,6 +21,7 @@ from .syntax import fit, joins
 class Russian(WithLatinWords):
     style = KeywordStyle.beside(__file__)
     conjunctions = frozenset("и")
+    personal_words = frozenset("я мы мой наш мне меня нам нас очень".split())
     first_pieces = WithLatinWords.first_pieces | set("интернет онлайн бизнес веб пресс вице экс северо юго".split())
     last_pieces = WithLatinWords.last_pieces | {"либо", "нибудь", "таки"}
     fit = staticmethod(fit)
@@ -27,6 +30,9 @@ class Russian(WithLatinWords):
 
     def cut(self, text: Text, lexicon: Lexicon) -> Cut:
         return cut_at_spaces(text, lexicon, analyse)
+
+    def regroup(self, tokens: Tokens) -> Tokens:
+        return grouped(super().regroup(tokens))
 
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
         for found in re.finditer(r"\S+", text):

@@ -9,9 +9,10 @@ from pipeline.analysis.roles import Role
 
 from . import morphology as m
 from .morphology import Sense
-from .words import by_word, cyrillic, key_of, senses_of
+from .words import GUESSED, by_word, cyrillic, key_of, senses_of
 
 _USUALLY_PLURAL = frozenset("деньга санкция отход войско стих финанс инвестиция боеприпас выброс осадок запас".split())
+_pieces = re.compile(r"(?<![^\s.])(?![А-ЯЁ]\.|[—–-]\s)[^\s.]+").findall  # the words, without initials or dashes
 _has_shouted_word = re.compile("[А-ЯЁ]{6}").search
 
 
@@ -22,7 +23,7 @@ class _Word(NamedTuple):
     grammar: int
 
 
-def _word(written: str, senses: list[Sense], keys: tuple[str, ...], wanted: int) -> _Word:
+def _word(written: str, senses: list[Sense], keys: list[str], wanted: int) -> _Word:
     if len(senses) > 1:
         senses = [sense for sense in senses if key_of(sense[0]) in keys] or senses
         senses = [sense for sense in senses if sense[2] & wanted] or senses
@@ -72,14 +73,72 @@ def _agreeing(words: list[_Word]) -> list[str]:
     return forms
 
 
+def _shared_start(piece: str, word: str) -> int:
+    folded, size = key_of(piece.lower()), len(word)
+    while not folded.startswith(word[:size]):
+        size -= 1
+    return size
+
+
+def _name(pieces: list[str], key: str) -> str:
+    """A name whose key is its nominative, with the capitals and the ё that the text gives it."""
+    shown = []
+    for word in key.split():
+        same, piece = max([(_shared_start(piece, word), piece) for piece in pieces])
+        shown.append(piece[:same] + word[same:] if same > 1 and not piece.isupper() else word.title())
+    return " ".join(shown)
+
+
+def _is_name(words: list[_Word], keys: tuple[str, ...]) -> bool:
+    """Whether it is a person, or a word that the dictionary lacks, and so was put in the nominative for its key."""
+    if len(keys) > 1 or not words[-1].written[0].isupper():
+        return False
+    if " " not in keys[0]:
+        return words[-1].role == Role.NAME and (len(words) > 1 or key_of(words[0].lemma) != keys[0])
+    is_title = all(key_of(word.lemma) in keys[0].split() for word in words) and words[0].role != Role.NAME
+    return not is_title and any(word.grammar & (m.PERSON | GUESSED) for word in words)
+
+
+def _is_statement(words: list[_Word]) -> bool:
+    """Whether it has a predicate, and so stays in the words that the writer chose."""
+    return not words[-1].grammar & m.NOUN or any(not word.grammar & (m.NOUN | m.ADJECTIVE) for word in words)
+
+
+def _statement(words: list[_Word], keys: list[str], opens_sentence: bool) -> str:
+    """Without the words that its key leaves out: номер был очень грязным becomes номер грязный."""
+    is_shouted = all(word.written.isupper() for word in words)
+    kept = [word for word in words if {key_of(word.lemma), key_of(word.written.lower())} & {*keys}] or words
+    forms = [word.written.lower() for word in kept]
+    last = kept[-1]
+    if len(kept) < len(words) and last.grammar & m.ADJECTIVE and not last.grammar & m.NOMINATIVE:
+        columns = (m.MASCULINE, m.FEMININE, m.NEUTER, m.PLURAL)
+        cells = last.grammar & m.INSTRUMENTAL
+        if fitting := [column for column in columns if cells & column]:
+            column = max(fitting, key=lambda column: bool(kept[0].grammar & column))
+            forms[-1] = m.inflected(forms[-1], last.role, cells & column, m.NOMINATIVE & column)
+    elif len(kept) == 2 and forms[0] == "не" and last.grammar & m.ADJECTIVE:
+        forms[1] = last.lemma
+    return " ".join(
+        _cased(form, word, not is_shouted and word.grammar & m.NOUN > 0 and not (word is words[0] and opens_sentence))
+        for form, word in zip(forms, kept, strict=True)
+    )
+
+
 def _nominative(keyword: Written, pieces: list[str], senses: dict[str, list[Sense]]) -> str:
     written, keys, opens_sentence = keyword
+    lemmas = " ".join(keys).split()
     words = [
-        _word(piece, senses[piece], keys, m.NOUN if at == len(pieces) else m.CELLS)
+        _word(piece, senses[piece], lemmas, m.NOUN if at == len(pieces) else m.CELLS)
         for at, piece in enumerate(pieces, 1)
     ]
+    if _is_name(words, keys):
+        return _name(pieces, keys[0])
+    if keys == (key_of(written.lower()),) and not words[0].grammar & (m.NOUN | m.ADJECTIVE):
+        return written.lower()
+    if len(words) > 1 and _is_statement(words):
+        return _statement(words, lemmas, opens_sentence)
     first = words[0]
-    is_phrase = len(words) > 1 or (not first.grammar & m.SINGULAR and key_of(first.lemma) in _USUALLY_PLURAL)
+    is_phrase = len(words) > 1 or (first.grammar & m.PLURAL > 0 and key_of(first.lemma) in _USUALLY_PLURAL)
     forms = _agreeing(words) if is_phrase else [first.lemma]
     is_headline = written.isupper() and bool(_has_shouted_word(written)) and not first.grammar & m.FIXED
     # In Соединённые Штаты the second capital shows that the first belongs to a name.
@@ -96,7 +155,7 @@ def _nominative(keyword: Written, pieces: list[str], senses: dict[str, list[Sens
 
 
 def nominatives(keywords: Sequence[Written]) -> list[str]:
-    pieces = {keyword: [cyrillic(piece) or "" for piece in keyword[0].split()] for keyword in keywords}
+    pieces = {keyword: [cyrillic(piece) or "" for piece in _pieces(keyword[0])] for keyword in keywords}
     russian = {keyword: parts for keyword, parts in pieces.items() if parts and all(parts)}
     senses = by_word(senses_of, list({piece: None for parts in russian.values() for piece in parts}))
     spelled = {keyword: _nominative(keyword, parts, senses) for keyword, parts in russian.items()}

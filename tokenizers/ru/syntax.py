@@ -7,8 +7,8 @@ from pipeline.analysis.roles import Role
 from pipeline.arrays import Flags, Floats
 
 from . import morphology as m
-from .readings import INNER_MARK, has
-from .words import CAPITAL, LATIN, PREPOSITION, SHOUTED
+from .morphology import has
+from .words import CAPITAL, HAS_OBJECT, HAS_SUBJECT, INNER_MARK, LATIN, PREPOSITION, SHOUTED
 
 
 def fit(before: Traits, reading: Traits, after: Traits) -> Floats:
@@ -40,7 +40,7 @@ def fit(before: Traits, reading: Traits, after: Traits) -> Floats:
 
 
 def joins(left: Traits, right: Traits) -> Flags:
-    """An adjective and its noun, a noun and its genitive, the parts of a name, or Latin words."""
+    """An adjective and its noun, a noun and its genitive, names, Latin words, or an opinion and its noun."""
     first, second = left.grammar, right.grammar
     both = first & second
     agree = has(both, m.CELLS)
@@ -49,5 +49,7 @@ def joins(left: Traits, right: Traits) -> Flags:
     genitive = has(first, m.NOUN) & ~has(first, m.PERSON | m.PLACE) & has(second, m.GENITIVE) & ~is_person
     genitive &= right.role != Role.ACTION
     name = has(first, m.PERSON) & has(first, CAPITAL) & is_person & agree
-    joined: Flags = adjective | genitive | name | has(both, LATIN)
+    nominal = (adjective | genitive | name | has(both, LATIN)) & (right.role < Role.OPINION)
+    with_object = has(first, HAS_OBJECT) & has(second, m.NOMINATIVE | m.ACCUSATIVE | m.GENITIVE)
+    joined: Flags = nominal | has(second, HAS_SUBJECT) | with_object
     return joined

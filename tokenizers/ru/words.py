@@ -12,7 +12,8 @@ from ..lists import word_list
 from . import morphology as m
 from .morphology import Sense, Senses
 
-CAPITAL, SHOUTED, PREPOSITION, LATIN = (1 << bit for bit in range(31, 35))
+CAPITAL, SHOUTED, PREPOSITION, LATIN, INNER_MARK = (1 << bit for bit in range(52, 57))
+GUESSED, HAS_SUBJECT, HAS_OBJECT = (1 << bit for bit in range(57, 60))
 STOP = word_list("ru")
 
 _LONGEST_WORD = 60
@@ -38,7 +39,7 @@ _GOVERNED = {
 _ACRONYMS_LIKE_STOP_WORDS = ("ПО", "ТО", "ВО", "СО", "КО")
 _INDECLINABLE = m.NOUN | m.FIXED | m.CELLS
 _MAN, _WOMAN = m.NOUN | m.SURNAME | m.MASCULINE, m.NOUN | m.SURNAME | m.FEMININE
-_NAMESAKE = _MAN | m.GIVEN_NAME
+_NAMESAKE = _MAN | m.GIVEN_NAME | GUESSED
 _SURNAME_SUFFIXES = ("ов", "ев", "ёв", "ин", "ын")
 _ADJECTIVE_ENDINGS = (
     *(stem + ending for stem in "нв" for ending in "ый ая ое ые ого ому ых ыми ую".split()),
@@ -127,7 +128,8 @@ def _unknown(words: list[str], capitals: list[bool]) -> list[list[Sense]]:
     guessed = by_word(
         m.guessed_senses, [w for w, senses in zip(words, found, strict=True) if not senses and len(w) > 3]
     )
-    return [senses or _by_analogy(word, guessed.get(word, [])) for word, senses in zip(words, found, strict=True)]
+    found = [senses or _by_analogy(word, guessed.get(word, [])) for word, senses in zip(words, found, strict=True)]
+    return [[(lemma, role, grammar | GUESSED, prior) for lemma, role, grammar, prior in senses] for senses in found]
 
 
 def _with_acronym(senses: list[Sense], word: str, is_shouted: bool) -> list[Sense]:

@@ -1,0 +1,167 @@
+"""Each reading as two ASCII letters, kept in its grammar, so that names and opinions can be found by patterns."""
+
+import re
+
+import numpy as np
+
+from pipeline.analysis.chars import CharTable, Forms
+from pipeline.analysis.roles import Role
+from pipeline.analysis.units import find_runs
+from pipeline.arrays import Flags, Ints, Strings, first_that_applies, picked, where
+
+from ..lists import word_list
+from . import morphology as m
+from .morphology import Senses, has
+from .words import CAPITAL, GUESSED, LATIN, PREPOSITION, SHOUTED, key_of
+
+_NAME_BIT, _CLAUSE_BIT = 36, 44  # where each starts in the grammar
+_is_native_surname = re.compile(r"...(?:[оеё]в(?:[ау]|ой|ым)?|[сц]к(?:ий|ая|ого|ому|им|ой|ую))$").search
+_JUDGING = frozenset(prefix + key_of(lemma) for lemma in word_list("ru-opinions") for prefix in ("", "не"))
+_IS_JUDGING = dict.fromkeys(_JUDGING, 1)
+DEGREES = frozenset(
+    "очень весьма довольно достаточно совсем совершенно абсолютно крайне вполне просто действительно реально такой так "
+    "особо особенно самый столь слегка немного несколько всегда вообще тоже также уж даже уже еще все совсем-то "
+    "невероятно безумно чрезвычайно более ни разу никогда больше сильно явно постоянно".split()
+)
+COPULAS = frozenset("быть был была было были будет будут оказаться показаться остаться выглядеть".split())
+_CLAUSE_LETTER_OF_KEY = {
+    word: ord(letter)
+    for letter, words in {
+        "-": ("не", "нельзя", "невозможно"),
+        "0": ("нет", "нету", "без", "никакой", "ничто", "ничего"),
+        "t": ("слишком", "чересчур", "чуть", "едва", "менее", "недостаточно", "мало"),
+        "x": DEGREES,
+        "b": COPULAS,
+        "p": "я мы мой наш мне меня нам нас вам вас".split(),
+        "&": ("и", "а", "но"),
+        "z": ("мочь", "может", "надо", "нужно", "есть"),
+        ":": word_list("ru-abbreviations"),
+    }.items()
+    for word in words
+}
+_PARTICLES = dict.fromkeys("де ди да дю ла ле ван фон дер ден бен бин ибн аль эль дель дос".split(), 1)
+_MARK_LETTERS = {
+    **dict.fromkeys('«»"“”„', '"'),
+    **dict.fromkeys("\n\t!?:…", "!"),
+    **dict.fromkeys("—–-", "_"),
+    ".": ".",
+}
+_letter_of_mark = CharTable(lambda char: ord(_MARK_LETTERS.get(char, ",")), np.uint8)
+
+
+def _name_letters(senses: Senses, key: Strings, words: Strings, written: Forms) -> Ints:
+    """All readings of a capitalised form share a letter, since a name can be any of them."""
+    form, grammar = senses.word, senses.grammar
+    known = np.zeros(len(words), np.int64)
+    np.bitwise_or.at(known, form, np.where(has(grammar, GUESSED) | (senses.prior < 0.02), 0, grammar))
+    is_given = np.bincount(form, has(grammar, m.GIVEN_NAME) & has(grammar, m.SINGULAR) & ~has(grammar, GUESSED)) > 0
+    capitals = where(np.bincount(form, has(grammar, CAPITAL)) > 0)
+    is_surname = np.zeros(len(words), bool)
+    is_surname[capitals] = [_is_native_surname(word) is not None for word in words[capitals].tolist()]
+    is_lemma = np.bincount(form, has(grammar, m.NOMINATIVE) & has(grammar, m.SINGULAR), len(words)) > 0
+    is_stop = np.bincount(form, senses.role == Role.STOP) > 0
+    is_unknown = (known == 0) & (np.bincount(form, has(grammar, GUESSED)) > 0)
+    by_form = (
+        (written.size == 1, ord("I")),  # an initial
+        (np.bincount(form, has(grammar, SHOUTED)) > 0, ord("A")),  # an acronym
+        (has(known, m.PATRONYMIC), ord("P")),
+        (is_given & has(known, m.PLACE), ord("H")),  # a given name or a place: Владимир
+        (is_given & ~is_stop, ord("G")),
+        (has(known, m.PLACE) & ~has(known, m.FIXED | m.ADJECTIVE) & is_lemma, ord("M")),  # a place in the nominative
+        (has(known, m.PLACE) & ~has(known, m.ADJECTIVE), ord("L")),  # any other place
+        (is_surname & (is_unknown | has(known, m.SURNAME)), ord("R")),  # a Russian surname, which ends a name
+        (is_unknown | (has(known, m.SURNAME) & is_lemma), ord("U")),  # a foreign word
+        (has(known, m.SURNAME), ord("R")),
+        (written.size <= 3, ord("K")),  # a short word that may be a foreign name too: Си, Ли, Мел
+        (is_stop, ord(" ")),
+    )
+    letter = first_that_applies(by_form, ord("C")).take(form)  # any other word with a capital
+    is_adjective = has(grammar, m.ADJECTIVE) & (senses.role != Role.OTHER)
+    by_reading = (
+        (has(grammar, CAPITAL) & is_adjective & ((letter == ord("C")) | (letter == ord("R"))), ord("J")),
+        (has(grammar, CAPITAL), letter),
+        (picked(_PARTICLES, key) > 0, ord("d")),
+        (is_adjective, ord("a")),
+        (has(grammar, m.NOUN), ord("n")),
+        (has(grammar, m.VERB), ord("v")),
+        (has(grammar, PREPOSITION), ord("r")),
+    )
+    return first_that_applies(by_reading, ord("o"))
+
+
+def _clause_letters(senses: Senses, key: Strings) -> Ints:
+    form, grammar, role = senses.word, senses.grammar, senses.role
+    judges, listed = picked(_IS_JUDGING, key) > 0, picked(_CLAUSE_LETTER_OF_KEY, key)
+    is_full, is_verb = has(grammar, m.ADJECTIVE), has(grammar, m.VERB)
+    # The dictionary has вкусно as an adverb of its own, and again as a short form of вкусный.
+    is_short = (role == Role.OTHER) & ~is_full & ~is_verb
+    judges_briefly, is_quality = (
+        is_short & (np.bincount(form, flags & is_short) > 0).take(form) for flags in (judges, has(grammar, m.QUALITY))
+    )
+    rules = (
+        (listed > 0, listed),
+        (has(grammar, PREPOSITION), ord("r")),
+        (judges_briefly, ord("d")),
+        (judges & is_full, ord("e")),
+        (judges & is_verb, ord("l")),
+        (judges & (role != Role.NAME) & has(grammar, m.NOMINATIVE | m.ACCUSATIVE), ord("w")),
+        (has(grammar, m.NOUN), ord("n")),
+        (is_full & has(grammar, m.QUALITY) & (role != Role.OTHER), ord("q")),
+        (is_full, ord("a")),
+        (is_quality, ord("s")),
+        (has(grammar, m.INFINITIVE), ord("i")),
+        (is_verb, ord("v")),
+        (is_short & has(grammar, m.SHORT), ord("s")),
+    )
+    return first_that_applies(rules, ord("o"))
+
+
+def of_words(senses: Senses, key: Strings, words: Strings, written: Forms) -> Ints:
+    """The bits to add to the senses' grammar.
+
+    For names the capitals are explained in `_name_letters`; the rest are d a particle such as фон, a an adjective,
+    n a noun, v a verb and r a preposition. For clauses:
+
+        e l d w  an adjective, a verb, an adverb or short adjective, and a noun that praise or complain
+        q s      any other adjective of quality, in its full and its short form
+        a v i n  any other adjective, verb, infinitive and noun
+        - 0      не and нет, with their kin
+        x t b    очень, слишком and быть, with theirs
+        p r & z  a personal pronoun, a preposition, a conjunction and a modal word
+        :        an abbreviation, if a dot follows
+    """
+    names, clauses = _name_letters(senses, key, words, written), _clause_letters(senses, key)
+    bits: Ints = names.astype(np.int64) << _NAME_BIT | clauses.astype(np.int64) << _CLAUSE_BIT
+    return bits
+
+
+def of_others(forms: Forms, role: Ints, grammar: Ints) -> Ints:
+    """In both sets a mark is . ! " _ or a comma, a Latin word is f, and a number is 9."""
+    rules = ((role == Role.NUMBER, ord("9")), ((role != Role.MARK) | has(grammar, LATIN), ord("f")))
+    letter = first_that_applies(rules, _letter_of_mark(forms.first)).astype(np.int64)
+    return letter << _NAME_BIT | letter << _CLAUSE_BIT
+
+
+def name_letters(grammar: Ints) -> Ints:
+    return (grammar >> _NAME_BIT).astype(np.uint8)
+
+
+def clause_letters(grammar: Ints) -> Ints:
+    return (grammar >> _CLAUSE_BIT).astype(np.uint8)
+
+
+def among_letters(letters: Ints, wanted: str) -> Flags:
+    table = bytearray(256)
+    for letter in wanted.encode():
+        table[letter] = True
+    return np.frombuffer(bytearray(letters.tobytes()).translate(table), bool)
+
+
+def runs_among(pattern: re.Pattern[bytes], letters: Ints, is_wanted: Flags) -> tuple[Ints, Ints]:
+    """As `find_runs`, but quicker, for a pattern that sees no further than one token past the wanted ones."""
+    is_seen = is_wanted.copy()
+    is_seen[1:] |= is_wanted[:-1]
+    is_seen[:-1] |= is_wanted[1:]
+    seen = where(is_seen)
+    first, size = find_runs(pattern, letters.take(seen))
+    return seen.take(first), size

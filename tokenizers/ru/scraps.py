@@ -1,0 +1,53 @@
+"""Words that are counted but make no keywords where they stand."""
+
+import numpy as np
+
+from pipeline.analysis.tokens import Tokens
+from pipeline.arrays import Ints, among, bounds_of, sizes_of, spread, where
+
+from .letters import among_letters
+
+_ALSO_WORDS = frozenset("рис тело пол род пер с".split())  # as their keys
+_FOREIGN_PASSAGE = 6  # words
+
+
+def abbreviations(tokens: Tokens, letters: Ints) -> Ints:
+    """рис. is a figure before a number, but rice at the end of a sentence."""
+    token = where(letters[1:-1] == ord("."))
+    token = token.compress(tokens.end.take(token) - tokens.start.take(token) <= 5)
+    goes_on = among_letters(letters.take(token + 2), "9,") | (tokens.first_char.take(token + 2) >= ord("а"))
+    doubtful = token.compress(goes_on)
+    doubtful = doubtful.compress(among(_ALSO_WORDS, tokens.lexicon.key[tokens.word.take(doubtful)]))
+    return np.concatenate((token.compress(letters.take(token) == ord(":")), doubtful))
+
+
+def foreign_passages(tokens: Tokens, letters: Ints) -> Ints:
+    """The Latin words of a translated abstract, a quoted post or a script, in a document that is mostly Russian."""
+    latin = where(letters == ord("f"))
+    if len(latin) < _FOREIGN_PASSAGE:
+        return latin[:0]
+    lines = np.append(0, where(tokens.first_char == ord("\n")) + 1)
+    count = sizes_of(latin.searchsorted(lines))
+    full = where(count >= _FOREIGN_PASSAGE)
+    size = sizes_of(lines).take(full)
+    is_russian = among_letters(letters.take(spread(lines.take(full), size)), "nvaq")
+    russian = sizes_of(bounds_of(is_russian).take(bounds_of(size)))
+    full = full.compress(count.take(full) > 2 * russian)
+    token = latin.take(spread(latin.searchsorted(lines.take(full)), count.take(full)))
+    doc = tokens.doc.take(token)
+    in_passages = np.bincount(doc)
+    return token.compress((4 * in_passages < sizes_of(tokens.doc_bounds(len(in_passages)))).take(doc))
+
+
+def addresses(tokens: Tokens, letters: Ints) -> Ints:
+    """Both parts of a link with no scheme, such as pic.twitter.com/Ev4hMB, and the Roman numeral of a century."""
+    latin = where(letters[:-2] == ord("f"))
+    host = latin.compress(tokens.first_char.take(latin + 1) == ord("/"))
+    host = host.compress(np.array(["." in text for text in _written(tokens, host)], bool))
+    roman = latin.compress((tokens.first_char.take(latin) == ord("X")) | (tokens.last_char.take(latin) == ord("I")))
+    roman = roman.compress(np.array([not text.strip("IVX-") for text in _written(tokens, roman)], bool))
+    return np.concatenate((host, host + 2, roman))
+
+
+def _written(tokens: Tokens, token: Ints) -> list[str]:
+    return tokens.folded.slices(tokens.start.take(token), tokens.end.take(token))
