@@ -16,7 +16,7 @@ from pipeline.keywords.ranking import keyword_rows
 from pipeline.options import DEFAULT_THRESHOLD
 from pipeline.output.results import Results
 from pipeline.reading.formats import kind_of
-from pipeline.reading.sources import text_source
+from pipeline.reading.sources import Source, text_source
 from pipeline.rows import (
     ContextRow,
     DocumentRow,
@@ -24,12 +24,14 @@ from pipeline.rows import (
     GroupRow,
     IndexSummary,
     KeywordsRow,
+    ListedDocument,
     SearchRow,
     SimilarRow,
+    Summary,
     TermRow,
     TokensRow,
 )
-from pipeline.steps import NEW_TEXT_ID, Path, Steps, Texts, at_least_one, listed
+from pipeline.steps import NEW_TEXT_ID, Path, Steps, Texts, at_least_one, described, listed
 from pipeline.weighting import chosen_scheme, scheme_named
 
 # The features that need SciPy or SQLite are imported where they are used, since that takes a while.
@@ -79,10 +81,47 @@ class Corpus(Steps):
         [(text, lang, columns)] = documents.fetch(docs := [documents.find(id)])
         return {"id": id, "lang": lang, "title": documents.titles_of(docs)[0], "text": text, "columns": dict(columns)}
 
+    def documents(self, top: int = 100, *, skip: int = 0, where: Texts = ()) -> Results[ListedDocument]:
+        """The documents' ids, titles, languages and dates, in input order."""
+        from pipeline.summary import listed_documents
+
+        rows, total = listed_documents(self._index().documents, self._selected(where), slice(skip, skip + top))
+        return self._results("documents", rows, total=total)
+
+    def summary(self, *, where: Texts = ()) -> Summary:
+        """How many documents there are: in all, and by language, period and the values of each short column."""
+        from pipeline.summary import summary_of
+
+        return summary_of(self._index().documents, self._selected(where), self.reporter)
+
+    def latest(self) -> Self:
+        """This corpus, or a new one if an index of its has been updated since it was opened."""
+        given = self._inputs.given
+        if all(isinstance(source, Source) or not source.is_outdated() for source in given):
+            return self
+        corpus = type(self)(**self._options)
+        for source in given:
+            if isinstance(source, Source):
+                corpus._inputs.given.append(source)
+            else:
+                corpus._inputs.add_index(source.database.path)
+        return corpus
+
+    def indexed(self) -> Self:
+        """The same documents in an index, a temporary one if need be, which answers many small questions fastest."""
+        given = self._inputs.given
+        if len(given) == 1 and not isinstance(given[0], Source) and not given[0].database.is_stale:
+            return self
+        self.index(path := os.path.join(self._local.folder, f"{os.urandom(6).hex()}.idx"))
+        corpus = self.open(path, reporter=self.reporter, jobs=self._options.get("jobs"))
+        corpus.source_names = self.source_names
+        return corpus
+
     def check_output(self, path: Path) -> None:
         """Refuse a path that would overwrite one of the inputs."""
         self._inputs.check_output(os.fspath(path))
 
+    @described
     def keywords(
         self,
         top: int = 10,
@@ -148,6 +187,7 @@ class Corpus(Steps):
         scheme: str | None = None,
         plain: bool = False,
         text: str | None = None,
+        id: str | None = None,
         where: Texts = (),
         learn: "Path | Corpus | None" = None,
         tag_column: str | None = None,
@@ -155,20 +195,22 @@ class Corpus(Steps):
         min_score: float | None = None,
         stream: bool = False,
     ) -> Results[ExplainRow]:
-        """The figures behind the given terms in every document, or else behind the `top` keywords or tags."""
+        """The figures behind the given terms in every document, or else behind the `top` keywords or tags.
+
+        With a new `text`, or one document's `id`, only its keywords are explained.
+        """
         if learn is not None or tag_column or known_tags:
             from pipeline.learning.questions import tag_question
 
             question = tag_question(top, known_tags, min_score, listed(terms), scheme=scheme, plain=plain)
             return self._tags(question, learn, tag_column, text, where, stream)
-        from pipeline.keywords.explain import keyword_explanations, meaning_frequencies, term_rows
-
         options = replace(self._keyword_options(top, scheme, plain), min_score=min_score)
         terms = listed(terms)
-        if text is not None:
+        if text is not None or id is not None:
             if terms:
-                raise UsageError("a text's keywords are explained without terms")
-            return self._results("explain", keyword_explanations(*self._new_text(text, options.plain), options))
+                raise UsageError("one text's keywords are explained without terms")
+            one = self._new_text(text, options.plain) if text is not None else self._stored_text(str(id), options.plain)
+            return self._results("explain", keyword_explanations(*one, options))
         passes = self._read()
         scoring = (
             count_candidates(passes, options.plain).candidates,
@@ -194,9 +236,10 @@ class Corpus(Steps):
             "tokens", self._chosen_rows(documents, where, token_rows, documents.batches, self.analysis), stream
         )
 
+    @described
     def terms(
         self,
-        top: int = 100,
+        top: int | None = None,
         *,
         term: Texts = (),
         by: str | Iterable[object] = (),
@@ -205,18 +248,17 @@ class Corpus(Steps):
         where: Texts = (),
         chart: str | None = None,
     ) -> Results[TermRow]:
-        """The corpus's top terms, or only each `term` given.
+        """The corpus's top terms, or only each `term` given. `top` is 100, or as many as suit the `chart`.
 
         `by` compares groups or periods, and `with_` compares the documents that match a query with the rest.
         With `chart`, the results can be saved as a .png or .svg picture.
         """
         from pipeline.terms.questions import TermQuestion, term_rows
 
-        question = TermQuestion(listed(term), with_, chart)
-        source, matching = self._term_source(self._keyword_options(top, None, False, kind=kind)), None
-        groups = self._groups(
-            (by if isinstance(by, str) else list(by)) or (["month"] if chart == "trend" else []), where
-        )
+        question, by = TermQuestion(listed(term), with_, chart), by if isinstance(by, str) else list(by)
+        options = self._keyword_options(question.default_top(bool(by)) if top is None else top, None, False, kind=kind)
+        source, matching = self._term_source(options), None
+        groups = self._groups(by or (["month"] if chart == "trend" else []), where)
         if with_ is not None:
             from pipeline.search.hits import matching_documents
 
@@ -224,16 +266,16 @@ class Corpus(Steps):
                 self.reporter.warn(f"no documents match '{with_}'")
         return self._results("terms", term_rows(source, question, groups, matching))
 
+    @described
     def contexts(self, term: str, top: int = 100, *, skip: int = 0, where: Texts = ()) -> Results[ContextRow]:
         """Each occurrence of a term, in any inflection, with the text on its left and right."""
         from pipeline.terms.typed import contexts_of
 
         source = self._term_source(self._keyword_options(top, None, False))
         rows, total = contexts_of(source, encodable(term), self._selected(where), max(skip, 0))
-        results = self._results("contexts", rows)
-        results.total = total
-        return results
+        return self._results("contexts", rows, total=total)
 
+    @described
     def search(
         self, query: Texts, top: int = 10, *, skip: int = 0, where: Texts = (), scheme: str | None = None
     ) -> Results[SearchRow]:
@@ -248,6 +290,7 @@ class Corpus(Steps):
             return self._results("search", [search_one(searcher, self._searcher(None), str(query), page)])
         return self._results("search", search_many(searcher, listed(query), page, self._local))
 
+    @described
     def similar(
         self,
         to: Texts | None = None,
@@ -275,6 +318,7 @@ class Corpus(Steps):
             return self._results("similar", list(map(neighbours.of_document, listed(to))))
         return self._results("similar", neighbours.of_all(self._local.workers, self.reporter), stream)
 
+    @described
     def groups(
         self, threshold: float = DEFAULT_THRESHOLD, top: int = 5, *, where: Texts = (), scheme: str | None = None
     ) -> Results[GroupRow]:

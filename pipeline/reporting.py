@@ -2,12 +2,15 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 from pipeline.errors import PipelineWarning
 
 T = TypeVar("T")
+_collected = ContextVar[list[str] | None]("collected", default=None)
 
 
 class Reporter:
@@ -17,7 +20,22 @@ class Reporter:
         self.problems: list[str] = []
 
     def warn(self, message: str) -> None:
-        warnings.warn(message, PipelineWarning, stacklevel=2)
+        if (collected := _collected.get()) is None:
+            self.show_warning(message)
+        elif message not in collected:
+            collected.append(message)
+
+    def show_warning(self, message: str) -> None:
+        warnings.warn(message, PipelineWarning, stacklevel=3)
+
+    @contextmanager
+    def collecting(self) -> Iterator[list[str]]:
+        """Keep this thread's warnings in a list, as the site does to show them on a page."""
+        token = _collected.set(collected := list[str]())
+        try:
+            yield collected
+        finally:
+            _collected.reset(token)
 
     def announce(self, message: str) -> None:
         print(message, flush=True)

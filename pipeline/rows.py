@@ -82,6 +82,7 @@ class TermRow(TypedDict):
     group_size: NotRequired[int]
     keyness: NotRequired[float | None]  # None where there is nothing to compare the group with
     log_ratio: NotRequired[float | None]
+    other_share: NotRequired[float | None]  # in the documents that the group is compared with
     example: str
     links: NotRequired[list[Link]]  # for a network
 
@@ -158,6 +159,27 @@ class DocumentRow(TypedDict):
     title: str
     text: str
     columns: dict[str, str]
+
+
+class ListedDocument(TypedDict):
+    id: str
+    title: str
+    lang: str
+    date: str  # as it is written
+
+
+class Dates(TypedDict):
+    first: str
+    last: str
+    period: str  # the one that suits that span
+    documents: dict[str, int]  # in each period
+
+
+class Summary(TypedDict):
+    documents: int
+    languages: dict[str, int]
+    columns: dict[str, dict[str, int]]  # the documents with each value, for columns that have few values
+    dates: NotRequired[Dates]
 
 
 class IndexSummary(TypedDict):

@@ -3,7 +3,8 @@
 import os
 import threading
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
 from pipeline.analysis.batches import identify
 from pipeline.analysis.chars import encodable
@@ -19,6 +20,7 @@ from pipeline.keywords.features import KIND_NAMES
 from pipeline.keywords.passes import corpus_frequencies, count_candidates
 from pipeline.keywords.score import KeywordOptions
 from pipeline.options import Analysis
+from pipeline.output.question import Question
 from pipeline.output.results import Results
 from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
@@ -37,8 +39,12 @@ if TYPE_CHECKING:
     from pipeline.terms.source import TermSource
 
 T = TypeVar("T")
+S = TypeVar("S", bound="Steps")
+P = ParamSpec("P")
 Path = str | os.PathLike[str]
 Texts = str | Iterable[str]  # one value of a repeatable option, or several
+# A text as a batch of its own, with the frequencies of its terms in the corpus.
+OneText = tuple[list[Candidates], list[str], Frequencies]
 NEW_TEXT_ID = "text"
 
 
@@ -53,10 +59,22 @@ def at_least_one(**numbers: int | None) -> None:
             raise UsageError(f"--{name.replace('_', '-')} must be at least 1, not {number}")
 
 
+def described(command: Callable[Concatenate[S, P], Results[T]]) -> Callable[Concatenate[S, P], Results[T]]:
+    """Lets a command's results know what was asked, for their report or picture."""
+
+    @wraps(command)
+    def run(corpus: S, /, *arguments: P.args, **named: P.kwargs) -> Results[T]:
+        results = command(corpus, *arguments, **named)
+        results.question = Question(corpus.source_names, corpus._options, command, arguments, named)
+        return results
+
+    return run
+
+
 class Steps:
     def __init__(self, *sources: Path | Iterable[Path], **options: Unpack[Options]) -> None:
         at_least_one(jobs=options.get("jobs"))
-        self._inputs, self._local = Inputs(options), LocalRunner(options.get("jobs"))
+        self._options, self._inputs, self._local = options, Inputs(options), LocalRunner(options.get("jobs"))
         self._cluster, self.reporter = options.get("cluster"), options.get("reporter") or Reporter()
         self._cache: dict[Any, Any] = {}
         self._making, self._is_closed = threading.RLock(), False
@@ -67,6 +85,12 @@ class Steps:
     def analysis(self) -> Analysis:
         """How the corpus turns text into terms: its language option and word lists."""
         return self._inputs.analysis
+
+    @cached_property
+    def source_names(self) -> list[str]:
+        """Without their folders, since they are shown in pages that are sent to others."""
+        paths = (given.label if isinstance(given, Source) else given.database.path for given in self._inputs.given)
+        return [encodable(os.path.basename(os.path.abspath(path))) for path in paths]
 
     def close(self) -> None:
         """Stop the workers and remove the temporary files now, and not when the corpus is collected."""
@@ -163,16 +187,21 @@ class Steps:
 
     def _language_of(self, text: str) -> str:
         """A short text may be misjudged, so the corpus's only language wins."""
-        [lang], known = (
-            identify([text.encode(errors="replace")], self.analysis).of_doc,
-            self._index().documents.languages,
-        )
-        return known[0] if len(known) == 1 and len(text) < 100 else lang
+        found, known = identify([text.encode(errors="replace")], self.analysis), self._index().documents.languages
+        self.reporter.unsupported(dict.fromkeys([NEW_TEXT_ID], found.unsupported[0]) if found.unsupported else {})
+        return known[0] if len(known) == 1 and len(text) < 100 else found.of_doc[0]
 
-    def _new_text(self, text: str, plain: bool) -> tuple[list[Candidates], list[str], Frequencies]:
-        """A text as a batch of its own, with the frequencies of its terms in this corpus."""
-        batch = CandidateCounter(plain).of_texts([text], [self._language_of(text)], self.analysis)
-        return batch, [NEW_TEXT_ID], self._frequencies_in(self._index(), frequencies_of(batch).terms, plain)
+    def _one_text(self, name: str, text: str, lang: str, plain: bool) -> OneText:
+        batch = CandidateCounter(plain).of_texts([text], [lang], self.analysis)
+        return batch, [name], self._frequencies_in(self._index(), frequencies_of(batch).terms, plain)
+
+    def _new_text(self, text: str, plain: bool) -> OneText:
+        return self._one_text(NEW_TEXT_ID, text, self._language_of(text), plain)
+
+    def _stored_text(self, name: str, plain: bool) -> OneText:
+        documents = self._index().documents
+        [(text, lang, _)] = documents.fetch([documents.find(name)])
+        return self._one_text(name, text, lang, plain)
 
     def _fit(self, learn: "Path | Steps", tag_column: str | None) -> "Fit":
         """A corpus of examples keeps its own fit, so that it can serve many others."""
@@ -251,8 +280,11 @@ class Steps:
         chosen = chosen_scheme(scheme, "sublinear")
         return self._once(("vectors", chosen, max_terms), lambda: Vectors(self._index(), chosen, max_terms))
 
-    def _results(self, command: str, rows: list[Any] | RowJobs, stream: bool = False) -> Results[Any]:
+    def _results(
+        self, command: str, rows: list[Any] | RowJobs, stream: bool = False, total: int | None = None
+    ) -> Results[Any]:
         results: Results[Any] = Results(command, rows, self._inputs.check_output)
+        results.total = total
         if not stream:
             results.to_list()
         return results

@@ -118,7 +118,7 @@ def keywords(by: tuple[str, ...], **options: Any) -> None:
 
 
 @commands.command()
-@top_option("terms, in each group", default=100)
+@option("--top", metavar="N", type=int, help="How many terms, in each group. [default: 100, or what suits the chart]")
 @option("--term", metavar="TEXT", multiple=True, help="Only this term's figures, even if they are 0; repeatable.")
 @by_option
 @option("--with", "with_", metavar="QUERY", help="The terms that go with a query.")
@@ -134,6 +134,15 @@ def terms(**options: Any) -> None:
       tfidf terms reviews.xlsx --where 'rating<=2' --by product --output complaints.xlsx
       tfidf terms docs/ --chart cloud --output cloud.png
     """
+    from pipeline.output.formats import PICTURES, format_of
+
+    chosen = (
+        format_of(output, options["format"]) if (output := options["output"]) not in (None, "-") else options["format"]
+    )
+    if options["chart"] and chosen not in (*PICTURES, "html"):
+        raise UsageError("--chart needs an --output that ends in .png, .svg or .html")
+    if chosen in PICTURES and not options["term"]:
+        options["chart"] = options["chart"] or "bars"
     _answer(**options)
 
 

@@ -19,7 +19,7 @@ def say(message: str) -> None:
 
 
 class Console(Reporter):
-    def warn(self, message: str) -> None:
+    def show_warning(self, message: str) -> None:
         say(message)
 
     def announce(self, message: str) -> None:

@@ -6,7 +6,7 @@ import io
 import os
 import re
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain, islice
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
@@ -20,9 +20,10 @@ if TYPE_CHECKING:
     from pipeline.output.results import Results
 
 Rows: TypeAlias = "Results[Any]"
-FORMAT_OF_ENDING = {name: name for name in ("csv", "xlsx", "jsonl", "parquet", "html")}
+FORMAT_OF_ENDING = {name: name for name in ("csv", "xlsx", "jsonl", "parquet", "html", "png", "svg")}
 FORMAT_OF_ENDING |= {"ndjson": "jsonl", "txt": "table"}
-REPORTED = ("keywords", "search", "similar", "groups")
+REPORTED = ("keywords", "tags", "terms", "contexts", "search", "similar", "groups")
+PICTURES = ("png", "svg")
 _SHEET_ROWS = 1_048_576
 _PART_NAME = re.compile(r"part-\d+\.parquet")
 
@@ -101,16 +102,24 @@ def _write_xlsx(rows: Rows, file: IO[bytes]) -> None:
 def _write_html(rows: Rows, file: IO[bytes]) -> None:
     from pipeline.output.pages import report
 
-    file.write(report(rows.command, list(rows)).encode())
+    file.write(report(rows.command, list(rows), rows.question).encode())
 
 
-WRITERS = {
+def _write_picture(format: str, rows: Rows, file: IO[bytes]) -> None:
+    from pipeline.output.charts.captions import chart_of
+    from pipeline.output.charts.figures import Picture, terms_chart
+
+    file.write(terms_chart(chart_of(rows.question), rows, rows.question, Picture(format)))
+
+
+WRITERS: dict[str, Callable[[Rows, IO[bytes]], None]] = {
     "table": _write_table,
     "jsonl": _write_jsonl,
     "csv": _write_csv,
     "html": _write_html,
     "xlsx": _write_xlsx,
     "parquet": _write_parquet,
+    **{name: partial(_write_picture, name) for name in PICTURES},
 }
 
 
@@ -126,8 +135,13 @@ def format_of(path: str, given: str | None) -> str:
 
 
 def check_format(command: str, chosen: str | None) -> None:
-    if chosen == "html" and command not in (*REPORTED, "tags"):
+    if chosen == "html" and command not in REPORTED:
         raise UsageError(f"there is an HTML report only for {', '.join(REPORTED)}")
+    if chosen in PICTURES:
+        if command != "terms":
+            raise UsageError("only the terms command draws pictures")
+        for module in ("matplotlib", "networkx"):
+            require(module, "charts")
 
 
 def _write_part(command: str, folder: str, rows: Iterable[Any], number: int) -> str:

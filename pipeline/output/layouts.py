@@ -72,7 +72,7 @@ _YES_OR_NO = {True: "yes", False: "no"}
 _TAG_FACTORS = ("base", "popularity", "neighbours", "keyword", "text", "place", "form", "habit")
 _EXPLAINED_TAG = {"id": str, "term": str, "known": str, "score": float, **dict.fromkeys(_TAG_FACTORS, float)}
 _TERM = {"group": str, "group_size": int, "term": str, "lang": str, "kind": str, "count": int, "documents": int}
-_TERM |= {"share": float, "score": float, "keyness": float, "log_ratio": float, "example": str}
+_TERM |= {"share": float, "score": float, "keyness": float, "log_ratio": float, "other_share": float, "example": str}
 _CONTEXT = {"id": str, "title": str, "left": str, "match": str, "right": str, "start": int, "end": int}
 _HIT = {"query": str, "rank": int, "id": str, "score": float, "snippet": str}
 _NEIGHBOUR = {"id": str, "rank": int, "similar": str, "score": float, "shared": str}
@@ -116,5 +116,7 @@ LAYOUTS = {
     "groups": Layout({"group": int, "keywords": str, "id": str, "keep": str, "title": str}, _members, repeated=2),
     "index": _one_line({**_SUMMARY}, 0, ""),
     "terms": _one_line(_TERM, 2, "group group_size term kind count documents share keyness log_ratio example"),
+    "documents": _one_line(dict.fromkeys(("id", "title", "lang", "date"), str), 0, ""),
+    "timeline": _one_line({"period": str, "documents": int}, 0, ""),
     "contexts": _one_line(_CONTEXT, 1, "id left match right"),
 }

@@ -13,11 +13,13 @@ from pipeline.execution.tuning import paused_collection
 from pipeline.output import formats
 from pipeline.output.layouts import LAYOUTS
 from pipeline.rows import Quality
+from pipeline.output.question import Question
 
 Row = TypeVar("Row")
 T = TypeVar("T")
 
 _PREVIEW_LINES = 60
+_NO_QUESTION = Question()
 
 
 class _Chunk(list[Any]):
@@ -41,8 +43,9 @@ class Results(Sequence[Row]):
         self, command: str, rows: list[Row] | RowJobs, check_output: Callable[[str], None] | None = None
     ) -> None:
         self.command, self._rows, self._check_output = command, rows, check_output
-        self.total: int | None = None  # of `contexts`: how many there are, beyond the `top` that are listed
         self.quality: Quality | None = None  # with `learn`
+        self.question = _NO_QUESTION
+        self.total: int | None = None  # of `contexts` and `documents`: how many there are, listed or not
 
     def chunks(self, formatter: Callable[[Iterable[Row], int], T]) -> Iterator[T]:
         return iter([formatter(self._rows, 0)]) if isinstance(self._rows, list) else self._rows.chunks(formatter)
@@ -73,7 +76,7 @@ class Results(Sequence[Row]):
         return isinstance(other, Sequence) and self.to_list() == list(other)
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
-        """Write .csv, .xlsx, .jsonl, .parquet or .html, by the name's ending."""
+        """Write .csv, .xlsx, .jsonl, .parquet or .html, by the name's ending. Terms can also be .png or .svg."""
         if self._check_output:
             self._check_output(os.fspath(path))
         formats.save(self, os.fspath(path), format)

@@ -1,7 +1,7 @@
 """What `terms` and `keywords --by` do with their options."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from pipeline.arrays import Flags
 from pipeline.errors import UsageError
@@ -13,7 +13,8 @@ from pipeline.terms.groupings import grouping_of
 from pipeline.terms.source import TermSource
 from pipeline.terms.table import best_term_rows, group_keywords, typed_term_rows
 
-_TERMS_IN_A_TREND = 6
+_TOP = 100
+_TOP_IN_CHART = {"bars": 20, "cloud": 100, "network": 50, "trend": 6}
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class TermQuestion:
             raise UsageError(f"unknown chart '{self.chart}': choose from {', '.join(CHARTS)}")
         if not all(map(str.strip, (*self.typed, "-" if self.query is None else self.query))):
             raise UsageError("--term and --with need some text")
+
+    def default_top(self, is_grouped: bool) -> int:
+        if self.chart is None:
+            return _TOP
+        return _TOP_IN_CHART[self.chart] // (2 if is_grouped and self.chart != "trend" else 1)
 
 
 def _terms_of_query(source: TermSource, query: str) -> set[int]:
@@ -46,8 +52,7 @@ def term_rows(source: TermSource, question: TermQuestion, groups: Groups, matchi
             raise UsageError("a trend needs --by year, month, week or day")
         if not typed:  # the top terms of all the periods together
             whole = grouping._replace(group_of_doc=grouping.group_of_doc.clip(max=0), previous=None, groups=1)
-            few = replace(source, options=replace(source.options, top=min(source.options.top, _TERMS_IN_A_TREND)))
-            typed = [row["term"] for row in best_term_rows(few, whole, None, but)]
+            typed = [row["term"] for row in best_term_rows(source, whole, None, but)]
     if typed:
         rows = typed_term_rows(source, grouping, None if is_whole else labels, typed)
     else:

@@ -40,10 +40,9 @@ def _rows(
     if labels is not None:
         is_compared = (size > 0) & (other_size > 0)
         columns |= {"group": [labels[group] for group in figures.group.tolist()], "group_size": size.tolist()}
-        for formula in (keyness, log_ratio):
-            columns[formula.__name__] = [
-                value if kept else None for value, kept in zip(formula(*table).tolist(), is_compared, strict=True)
-            ]
+        compared = {"keyness": keyness(*table), "log_ratio": log_ratio(*table)}
+        for name, values in (compared | {"other_share": figures.other_documents / np.maximum(other_size, 1)}).items():
+            columns[name] = [value if kept else None for value, kept in zip(values.tolist(), is_compared, strict=True)]
     columns["example"] = [text for _, _, text in named]
     return [cast(TermRow, dict(zip(columns, cells, strict=True))) for cells in zip(*columns.values(), strict=True)]
 

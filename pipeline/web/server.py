@@ -1,110 +1,69 @@
-"""The routes, and running them."""
+"""Running the site, and what it says when a request fails."""
 
 import contextlib
 import socket
-from typing import TYPE_CHECKING, Annotated
-from urllib.parse import parse_qs
+from typing import TYPE_CHECKING, Any
 
 import uvicorn
-from fastapi import APIRouter, Body, FastAPI, Query, Request
-from fastapi.concurrency import run_in_threadpool
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.exceptions import HTTPException
 
 from pipeline.errors import PipelineError, UsageError, cause
 from pipeline.output.pages import page
-from pipeline.rows import SearchRow
+from pipeline.web.address import Address
+from pipeline.web.api import api_routes
 from pipeline.web.guard import Guard, is_loopback
-from pipeline.web.site import LONGEST_TEXT, DocumentView, Overview, Site
+from pipeline.web.pages import page_routes
+from pipeline.web.site import Site
+from pipeline.web.views import Views
 
 if TYPE_CHECKING:
     from pipeline.corpus import Corpus
 
-_MOST_HITS = 200
-Words = Annotated[str, Query(max_length=2000)]
-Top = Annotated[int, Query(ge=1, le=_MOST_HITS)]
+_FIELDS = {"q": "the query", "term": "the term", "where": "a condition", "top": "the page size, top,"}
+_FAULTS = {
+    "missing": "is missing",
+    "string_too_long": "is too long: it may have {max_length:,} characters",
+    "too_long": "may be given {max_length} times at most",
+    "greater_than_equal": "must be at least {ge}",
+    "less_than_equal": "may be {le:,} at most",
+    "int_parsing": "must be a whole number",
+}
+
+
+def _fault_in_words(fault: dict[str, Any]) -> str:
+    field = [part for part in fault["loc"] if isinstance(part, str)][:2][-1]
+    what = _FAULTS.get(fault["type"], "cannot be read").format_map(fault.get("ctx", {}))
+    return f"{_FIELDS.get(field, f'the value of {field}')} {what}"
 
 
 def _failure(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        status, message = 422, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+        status, message = 422, "; ".join(map(_fault_in_words, error.errors()))
     elif isinstance(error, HTTPException):
-        status, message = error.status_code, error.detail
+        status, message = error.status_code, "there is no such page" if error.status_code == 404 else error.detail
+    elif isinstance(error, UsageError):
+        status, message = 404 if "id" in request.query_params else 400, str(error)
     else:
-        status, message = 404 if isinstance(error, UsageError) else 500, str(error)
+        status, message = 500, str(error)
     if request.url.path.startswith("/api/"):
         return JSONResponse({"detail": message}, status)
-    return HTMLResponse(page("error", message=message), status)
+    asked: dict[str, Any] = {name: request.query_params.get(name, "") for name in ("q", "term", "since", "until")}
+    path = request.url.path if status == 400 else "/"
+    address = Address.model_construct(path=path, where=tuple(request.query_params.getlist("where")), **asked)
+    return HTMLResponse(page("error", message=f"{message[:1].upper()}{message[1:]}.", address=address), status)
 
 
-def _add_api(app: FastAPI, site: Site) -> None:
-    @app.get("/api/overview")
-    def overview() -> Overview:
-        """The corpus's size, top terms and story groups."""
-        return site.overview
-
-    @app.get("/api/search")
-    def search(q: Words, top: Top = 10) -> SearchRow:
-        """The best documents for a query, with snippets."""
-        return site.search(q, top)
-
-    @app.get("/api/term")
-    def term(term: Words, top: Top = 10) -> SearchRow:
-        """A term in context."""
-        return site.term(term, top)
-
-    @app.get("/api/document")
-    def document(id: str) -> DocumentView:
-        """A document with its explained keywords and its neighbours."""
-        return site.document(id)
-
-    @app.post("/api/text")
-    def text(text: Annotated[str, Body(embed=True, max_length=LONGEST_TEXT)]) -> DocumentView:
-        """The same for a new text, which is not stored."""
-        return site.text(text)
-
-
-def _hits_page(label: str, field: str, subject: str, row: SearchRow, top: int) -> str:
-    more = {field: subject, "top": min(3 * top, _MOST_HITS)} if len(row["hits"]) == top < _MOST_HITS else None
-    return page("hits", label=label, subject=subject, query=row["query"], hits=row["hits"], more=more)
-
-
-def _add_pages(app: APIRouter, site: Site) -> None:
-    @app.get("/")
-    def home(q: Words = "", top: Top = 10) -> str:
-        if not q.strip():
-            return page("overview", overview=site.overview)
-        return _hits_page("Search results for", "q", q, site.search(q, top), top)
-
-    @app.get("/term")
-    def term(term: Words, top: Top = 20) -> str:
-        return _hits_page("In context", "term", term, site.term(term, top), top)
-
-    @app.get("/document")
-    def document(id: str) -> str:
-        return page("document", heading=id, view=site.document(id))
-
-    @app.get("/text")
-    def paste() -> str:
-        return page("paste", longest=LONGEST_TEXT)
-
-    @app.post("/text")
-    async def pasted(request: Request) -> str:
-        text = parse_qs((await request.body()).decode(errors="replace")).get("text", [""])[0]
-        return page("document", heading="Your text", view=await run_in_threadpool(site.text, text))
-
-
-def create_app(site: Site, host: str) -> Guard:
+def create_app(site: Site[Views], host: str) -> Guard:
     # FastAPI's own documentation pages load scripts from the internet.
-    api = FastAPI(title="tfidf", docs_url=None, redoc_url=None)
+    app = FastAPI(title="tfidf", docs_url=None, redoc_url=None)
     for kind in (RequestValidationError, HTTPException, PipelineError):
-        api.add_exception_handler(kind, _failure)
-    _add_api(api, site)
-    pages = APIRouter(default_response_class=HTMLResponse, include_in_schema=False)
-    _add_pages(pages, site)
-    api.include_router(pages)
-    return Guard(api, host)
+        app.add_exception_handler(kind, _failure)
+    app.include_router(api_routes(site))
+    app.include_router(page_routes(site))
+    return Guard(app, host)
 
 
 def serve(corpus: "Corpus", host: str, port: int) -> None:
@@ -116,7 +75,7 @@ def serve(corpus: "Corpus", host: str, port: int) -> None:
     with listener:
         # asyncio leaves this out for a socket that it did not make, which delays each answer by 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        app = create_app(Site(corpus), host)
+        app = create_app(Site(Views(corpus)), host)
         if not is_loopback(host):
             corpus.reporter.warn(f"anyone who can reach {host} can read the corpus")
         address = f"[{host}]" if family == socket.AF_INET6 else host

@@ -1,21 +1,49 @@
-// Only a page of cards is laid out at a time, which keeps a long report quick.
+// Only a page of cards is laid out at a time, which keeps a long report quick. Printing shows the later ones too.
 const cards = [...document.querySelectorAll("article")];
-const [filter, more, count] = ["filter", "more", "count"].map((id) => document.getElementById(id));
-const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll("ё", "е");
-const texts = cards.map((card) => fold(card.textContent));
+const [filter, anywhere, more, count] = ["filter", "anywhere", "more", "count"].map((id) => document.getElementById(id));
+const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll("ё", "е").trim();
 const pageSize = Number(more.value);
 let limit = pageSize;
+let texts, keys;
+
+function readCards() {
+  texts = cards.map((card) => fold(card.textContent));
+  keys = new Map(); // from each id, title and term to the elements that show it
+  for (const element of document.querySelectorAll("article [data-key]")) {
+    const key = fold(element.textContent);
+    keys.get(key)?.push(element) ?? keys.set(key, [element]);
+  }
+}
 
 function update() {
-  const words = fold(filter.value).split(/\s+/);
+  const wanted = fold(filter.value);
+  if (wanted && !keys) readCards();
+  const exact = (wanted && keys.get(wanted)) || [];
+  const holders = new Set(exact.map((element) => element.closest("article")));
+  const isExact = holders.size > 0 && !anywhere.checked;
+  const words = wanted.split(/\s+/);
+  const holds = (text) => words.every((word) => text.includes(word));
+
+  document.querySelectorAll(".found").forEach((element) => element.classList.remove("found"));
+  exact.forEach((element) => element.classList.add("found"));
   let found = 0;
   cards.forEach((card, at) => {
-    card.hidden = !words.every((word) => texts[at].includes(word)) || ++found > limit;
+    card.hidden = Boolean(wanted) && !(isExact ? holders.has(card) : holds(texts[at]));
+    card.classList.toggle("later", !card.hidden && ++found > limit);
+    if (card.hidden || found > limit) return;
+    for (const details of card.querySelectorAll("details")) {
+      details.open = Boolean(wanted) && (isExact ? !!details.querySelector(".found") : holds(fold(details.textContent)));
+    }
   });
-  count.textContent = found === cards.length ? `${found} in all` : `${found} of ${cards.length} match`;
+  const how = isExact ? "have exactly this id or term" : "contain this text";
+  count.textContent = wanted ? `${found} of ${cards.length} ${how}` : `${found} in all`;
   more.hidden = found <= limit;
 }
 
-filter.addEventListener("input", () => { limit = pageSize; update(); });
+for (const input of [filter, anywhere]) input.addEventListener("input", () => { limit = pageSize; update(); });
 more.addEventListener("click", () => { limit += pageSize; update(); });
+// After Back, the browser puts the filter's text back without an input event.
+addEventListener("pageshow", () => setTimeout(update));
+addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((details) => { details.open = true; }));
+addEventListener("afterprint", update);
 update();

@@ -1,0 +1,55 @@
+"""A chart's title, and the note under it that says how to read it."""
+
+import re
+from collections.abc import Sequence
+
+from pipeline.output.question import Question
+from pipeline.rows import TermRow
+
+PERIOD_NAMES = ("year", "month", "week", "day")
+_PERIOD = re.compile(r"\d{4}(-W\d\d|-\d\d(-\d\d)?)?")
+_KEYS = {
+    "bars": "Numbers are documents.",
+    "cloud": "Larger terms rank higher. Names are green, opinions orange and other terms blue.",
+    "network": "Lines join terms that share documents, thicker for more. A colour is a community of terms.",
+    "trend": "",
+}
+
+
+def period_of(question: Question) -> str | None:
+    return next(
+        (name.lower() for name in question.options.get("by", ()) if name.lower() in (*PERIOD_NAMES, "date")), None
+    )
+
+
+def chart_of(question: Question) -> str:
+    """The chart that was named, or else the one that suits the question."""
+    return question.value("chart") or ("trend" if "term" in question.options and period_of(question) else "bars")
+
+
+def series_and_period(label: str) -> tuple[str, str]:
+    """A group's label without its period, and the period."""
+    parts = label.split(" / ")
+    at = max((at for at, part in enumerate(parts) if _PERIOD.fullmatch(part)), default=len(parts) - 1)
+    return " / ".join(parts[:at] + parts[at + 1 :]), parts[at]
+
+
+def title_of(chart: str, question: Question) -> str:
+    by, query, kinds = question.value("by"), question.value("with"), question.options.get("kind", ())
+    terms = " and ".join(f"{kind.lower()}s" for kind in kinds) or "terms"
+    if chart == "trend" or "term" in question.options:
+        title = f"{terms} by {by}" if by else f"{terms} by month" if chart == "trend" else f"chosen {terms}"
+    elif query:
+        title = f"{terms} that go with “{query}”" + f", by {by}" * bool(by)
+    elif period := period_of(question):
+        title = f"{terms} that rose since the {period} before"
+    else:
+        title = f"{terms} that set each {by} apart" if by else f"top {terms}"
+    return title[0].upper() + title[1:] + ", and which occur together" * (chart == "network")
+
+
+def key_of(chart: str, question: Question, rows: Sequence[TermRow]) -> str:
+    if chart != "bars" or all(row.get("other_share") is None for row in rows):
+        return _KEYS[chart]
+    period = period_of(question)
+    return f"{_KEYS[chart]} Grey bars show the share in {f'the {period} before' if period else 'all other documents'}."
