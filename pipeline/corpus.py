@@ -199,6 +199,8 @@ class Corpus(Steps):
 
         With a new `text`, or one document's `id`, only its keywords are explained.
         """
+        from pipeline.keywords.explain import keyword_explanations, meaning_frequencies, term_rows
+
         if learn is not None or tag_column or known_tags:
             from pipeline.learning.questions import tag_question
 

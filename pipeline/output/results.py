@@ -12,8 +12,8 @@ from pipeline.execution.runner import RowJobs
 from pipeline.execution.tuning import paused_collection
 from pipeline.output import formats
 from pipeline.output.layouts import LAYOUTS
-from pipeline.rows import Quality
 from pipeline.output.question import Question
+from pipeline.rows import Quality
 
 Row = TypeVar("Row")
 T = TypeVar("T")
