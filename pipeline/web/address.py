@@ -35,6 +35,7 @@ class Address(Filters):
     top: Annotated[int, Field(ge=1, le=MOST_HITS)] | None = None
     skip: Annotated[int, Field(ge=0, le=10**12)] = 0
     part: Words = ""  # the slow part of the page to include, or "all"
+    narrow: bool = False  # whether to draw pictures for a phone
 
     @property
     def filters(self) -> list[tuple[str, str]]:
@@ -45,7 +46,7 @@ class Address(Filters):
         return _url(path, [*_pairs(fields), *dict.fromkeys([*self.filters, *_pairs({"where": also})])])
 
     def here(self, **changes: Any) -> str:
-        return _url(self.path, _pairs(self.model_dump(exclude={"path", "part"}) | changes))
+        return _url(self.path, _pairs(self.model_dump(exclude={"path", "part", "narrow"}) | changes))
 
 
 def _pairs(fields: dict[str, Any]) -> list[tuple[str, str]]:

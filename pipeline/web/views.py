@@ -19,6 +19,7 @@ from pipeline.web.site import Snapshot, kept
 
 Conditions = tuple[str, ...]
 LONGEST_TEXT = 2_000_000  # characters that can be pasted
+_WIDE, _NARROW = 11.0, 4.2  # a picture's width in inches
 _LONGEST_SHOWN = 200_000
 _GROUPED_UNASKED = 30_000  # documents; grouping compares every pair
 _GROUPS_COMPARED, _TERMS_COMPARED, _NEIGHBOURS, _LAST_DOCUMENTS = 12, 15, 6, 10
@@ -121,12 +122,13 @@ class Views(Snapshot):
     def as_query(term: str) -> str:
         return '"{}"'.format(term.replace('"', " "))
 
-    def picture(self, chart: str, rows: Results[TermRow], address: Address, width: float = 11) -> Markup:
+    def picture(self, chart: str, rows: Results[TermRow], address: Address, width: float = _WIDE) -> Markup:
+        width = _NARROW if address.narrow else width
         return terms_picture(chart, rows, rows.question, width, lambda row: address.to("/term", term=row["term"]))
 
-    def timeline(self, where: Conditions) -> Markup:
-        dates = self.summary(where)["dates"]
-        return timeline_picture(dates["documents"], dates["period"], 11)
+    def timeline(self, address: Address) -> Markup:
+        dates = self.summary(address.conditions)["dates"]
+        return timeline_picture(dates["documents"], dates["period"], _NARROW if address.narrow else _WIDE)
 
     def comparison(self, by: Sequence[str], address: Address) -> Comparison:
         rows = self.terms(address.conditions, _TERMS_COMPARED, by=tuple(by), kind=address.kind)
@@ -141,6 +143,7 @@ class Views(Snapshot):
             "bars",
             [row for group in page for row in group[:8]],
             rows.question,
+            _NARROW if address.narrow else _WIDE,
             address=lambda row: address.to("/term", conditions(row), term=row["term"]),
         )
         return Comparison(picture, [(group, conditions(group[0])) for group in page], len(groups), is_in_time)
@@ -185,7 +188,7 @@ class Views(Snapshot):
         else:
             terms = [term] if term else [row["term"] for row in keywords]
             found = spans_in(shown, terms, KeywordOptions(analysis, len(terms), plain=analysis.raw))
-            highlights = merged_spans([(*span, 0) for spans in found for span in spans])
+            highlights = merged_spans(sorted((*span, 0) for spans in found for span in spans))
         return {
             "id": similar["id"],
             "title": similar["title"],

@@ -97,6 +97,15 @@ def _grouped(chart: str, rows: Iterable[TermRow], question: Question) -> tuple[d
     return {name: rows for name, rows in groups.items() if name in ranked[:_MOST_PANELS]}, note
 
 
+def _panel_height(chart: str, width: float, terms: int) -> float:
+    if chart == "bars":
+        return 0.27 * terms + 0.9
+    if chart == "trend":
+        return max(0.36 * width, 2.6)
+    area_per_term = 0.3 if chart == "cloud" else 0.62  # square inches
+    return max(0.48 * width, terms * area_per_term / width)
+
+
 def terms_chart(chart: str, rows: Sequence[TermRow], question: Question, picture: Picture) -> bytes:
     if not rows:
         raise PipelineError("there are no terms to draw")
@@ -106,8 +115,7 @@ def terms_chart(chart: str, rows: Sequence[TermRow], question: Question, picture
     most_across = max(1, int(picture.width // (3 if chart == "bars" else 6)))
     down = -(-len(groups) // most_across)
     across = -(-len(groups) // down)
-    ratio = 0.45 if chart == "trend" else 0.48 if picture.width / across > 9 else 0.72
-    panel_height = 0.27 * slots + 0.9 if chart == "bars" else ratio * picture.width / across
+    panel_height = _panel_height(chart, picture.width / across, slots)
     title = "" if picture.is_in_page else title_of(chart, question)
     is_grouped = list(groups) != [""]
     sizes = "Each group's size is in brackets." * (is_grouped and chart != "trend")
@@ -138,6 +146,6 @@ def terms_chart(chart: str, rows: Sequence[TermRow], question: Question, picture
 
 
 def timeline_chart(documents_by_period: dict[str, int], period: str, picture: Picture) -> bytes:
-    with _figure(picture, "", (), 0.36 * picture.width) as figure:
+    with _figure(picture, "", (), max(0.26 * picture.width, 2.4)) as figure:
         panels.timeline(figure.add_subplot(), documents_by_period, period)
         return _saved(figure, picture)

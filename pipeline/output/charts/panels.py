@@ -55,7 +55,7 @@ def bars(axes: Axes, rows: Sequence[TermRow], address: Address, slots: int) -> N
 
 def cloud(axes: Axes, rows: Sequence[TermRow], address: Address) -> None:
     rows, half = _by_weight(rows), canvas_of(axes)
-    texts, scale = [short(row["term"], 40) for row in rows], half[1] / 160
+    texts, scale = [short(row["term"], 40) for row in rows], half.prod() ** 0.5 / 230
     centres, sizes = fit(texts, _sizes(rows, 13, 54) * scale, np.zeros((len(rows), 2)), half, fill=0.62)
     for row, text, (x, y), size in zip(rows, texts, centres, sizes, strict=True):
         colour = _COLOUR_OF_KIND[row["kind"]]

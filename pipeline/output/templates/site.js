@@ -13,7 +13,8 @@ const reason = (error) => (error instanceof TypeError ? "The server does not ans
 async function load(link) {
   const part = link.closest("[id]");
   link.textContent = "Working…";
-  await fetchPart(link.href, part.id).catch((error) => { link.textContent = `${reason(error)} Try again.`; });
+  const address = link.href + (innerWidth < 600 ? "&narrow=1" : "");
+  await fetchPart(address, part.id).catch((error) => { link.textContent = `${reason(error)} Try again.`; });
 }
 
 document.addEventListener("click", (event) => {
