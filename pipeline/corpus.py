@@ -339,16 +339,18 @@ class Corpus(Steps):
             "groups", story_rows(vectors, terms, threshold, self._selected(where), self._local.workers)
         )
 
-    def index(self, output: Path, *, remove: str | Iterable[str] = ()) -> IndexSummary:
-        """Create the index `output` from this corpus, or bring it up to date, and remove the given ids."""
+    def index(self, output: Path, *, remove: Texts = (), remove_source: Path | Iterable[Path] = ()) -> IndexSummary:
+        """Create the index `output` from this corpus, or bring it up to date, and remove the given ids and sources."""
         from pipeline.index.updating import update_index
 
         ids = [remove] if isinstance(remove, str) else list(remove)
+        paths = [remove_source] if isinstance(remove_source, str | os.PathLike) else remove_source
         self.check_output(output)
         if kind_of(name := os.fspath(output)) or name == "-":
             raise UsageError(f"{name} would not be taken for an index; end the name with .idx")
         sources = self._inputs.sources(self.reporter)
-        return update_index(name, sources, ids, self._inputs.settled, self._runner(), self.reporter)
+        doomed = [os.fspath(path) for path in paths]
+        return update_index(name, sources, ids, self._inputs.settled, self._runner(), self.reporter, doomed)
 
     def matrix(self, scheme: str = "sklearn", *, max_terms: int | None = None) -> "Matrix":
         """The words' weights and counts as SciPy matrices, with the ids and the vocabulary."""

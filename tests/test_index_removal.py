@@ -3,10 +3,10 @@
 import shutil
 
 import pytest
-from conftest import write_jsonl
+from conftest import rows, write_jsonl
 from indexes import answers, bytes_on_disk, indexed_folder, summary
 
-from pipeline import Corpus, PipelineWarning
+from pipeline import Corpus, PipelineWarning, UsageError
 from pipeline.counting.layers import Layer
 from pipeline.hashes import hash_keys
 from pipeline.index.blocks import unpack, unpack_counts
@@ -97,3 +97,29 @@ def test_an_overlapping_export_loses_nothing_and_a_copy_is_another_source(tmp_pa
         assert Corpus(new).index(index) == summary(added=1, unchanged=4)
     assert Corpus(index).ids == list("abcde")
     assert Corpus(shutil.copy(new, old.with_name("copy.jsonl"))).index(index) == summary(added=4, unchanged=5)
+
+
+def test_remove_source(tmp_path):
+    folder, index = indexed_folder(tmp_path)
+    Corpus(table := write_jsonl(tmp_path / "private.jsonl", TEXTS)).index(index)
+    Corpus.from_texts({"z": "wild berries"}, "notes").index(index)
+    table.unlink()
+    with pytest.raises(UsageError, match=r"has no source 'other'; it has .*private\.jsonl', 'notes'"):
+        Corpus().index(index, remove_source="other")
+    done = rows("index", "-o", index, "--remove-source", "private.jsonl", "--remove-source", "notes", cwd=tmp_path)
+    assert done == [summary(removed=5, unchanged=16)]
+    assert b"private" not in bytes_on_disk(index) and answers(index) == answers(folder)
+    assert Corpus(folder).index(index, remove_source=folder) == summary(removed=16)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.jsonl", '{"id": "a", "text": "red"}\n{"id": "x", "te\n'), ("a.csv", "text,id\nred,a\nx,y,z,w\n")],
+)
+@pytest.mark.filterwarnings("ignore::pipeline.PipelineWarning")
+def test_a_bad_row_does_not_keep_deleted_ones(tmp_path, name, content):
+    more = '{"id": "b", "text": "blue"}\n' if name.endswith("l") else "blue,b\n"
+    for text in (content + more, content):
+        (tmp_path / name).write_text(text)
+        done = (corpus := Corpus(tmp_path / name)).index(tmp_path / "a.idx")
+    assert (done, len(corpus.problems)) == (summary(removed=1, unchanged=1), 1)

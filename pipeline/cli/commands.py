@@ -268,10 +268,18 @@ def groups(**options: Any) -> None:
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @option("--output", "-o", metavar="FILE", required=True, help="The index to create or update.")
 @option("--remove", metavar="ID", multiple=True, help="Delete this document; repeatable.")
+@option("--remove-source", metavar="SOURCE", multiple=True, help="Delete a source and its documents; repeatable.")
 @option("--scheme", hidden=True, expose_value=False)
 @format_option
 @common_options
-def index(sources: tuple[str, ...], output: str, remove: tuple[str, ...], format: str | None, **options: Any) -> None:
+def index(
+    sources: tuple[str, ...],
+    output: str,
+    remove: tuple[str, ...],
+    remove_source: tuple[str, ...],
+    format: str | None,
+    **options: Any,
+) -> None:
     """Save the counts in one file, or bring it up to date.
 
     \b
@@ -290,7 +298,7 @@ def index(sources: tuple[str, ...], output: str, remove: tuple[str, ...], format
         path for path in sources if not (path.endswith(".idx") and os.path.realpath(path) == os.path.realpath(output))
     )
     with _corpus(sources, options) as corpus:
-        _print(Results("index", [corpus.index(output, remove=remove)]), format)
+        _print(Results("index", [corpus.index(output, remove=remove, remove_source=remove_source)]), format)
 
 
 @commands.command()

@@ -11,7 +11,7 @@ from typing import IO, Any
 from pipeline.options import ReadOptions
 from pipeline.reading.columns import choose_columns, is_prose, names_text
 from pipeline.reading.decoding import opened_as_text
-from pipeline.reading.documents import Document, Problem, Remark
+from pipeline.reading.documents import BadRow, Document, Problem, Remark
 from pipeline.reading.limits import DOCUMENT_BYTES, SHEET_CELLS, Unreadable
 
 _HEAD_ROWS = 50
@@ -72,7 +72,7 @@ def grid_documents(
     for number, cells in chain(body, rows):
         if any(map(str.strip, cells[len(names) :])):
             if names[-1] not in columns.text:
-                yield Problem(file, f"row {number} has more cells than the header; is a quote missing?")
+                yield BadRow(file, f"row {number} has more cells than the header; is a quote missing?")
                 continue
             # Typed by hand, with no quotes around a text that holds the delimiter.
             cells = [*cells[: len(names) - 1], delimiter.join(cells[len(names) - 1 :])]

@@ -10,7 +10,7 @@ from pipeline.errors import require
 from pipeline.options import ReadOptions
 from pipeline.reading.columns import Columns, choose_columns, folded, names_text
 from pipeline.reading.decoding import opened_as_text
-from pipeline.reading.documents import Document, Problem, Remark
+from pipeline.reading.documents import BadRow, Document, Problem, Remark
 from pipeline.reading.grids import cell_text
 from pipeline.reading.limits import DOCUMENT_BYTES, JSON_DEPTH, Unreadable, check_expansion, too_large
 
@@ -51,9 +51,9 @@ def line_records(lines: Iterable[tuple[int, str]], file: str) -> Iterator[Record
             if (line := line.lstrip("\ufeff")) and not line.isspace():
                 yield row, flattened(_DECODER.decode(line))
         except (RecursionError, Unreadable):
-            yield row, Problem(file, f"line {row}: {_TOO_DEEP}")
+            yield row, BadRow(file, f"line {row}: {_TOO_DEEP}")
         except ValueError as error:
-            yield row, Problem(file, f"line {row} is not JSON ({getattr(error, 'msg', error)})")
+            yield row, BadRow(file, f"line {row} is not JSON ({getattr(error, 'msg', error)})")
 
 
 def columns_of(head: list[Record], options: ReadOptions) -> Columns | None:
