@@ -19,7 +19,7 @@ _HEADER = struct.Struct("<IIBBB")  # terms, pairs, and the bytes in a df, a docu
 
 class _Codecs(threading.local):
     def __init__(self) -> None:
-        self.compress = zstandard.ZstdCompressor(1, write_checksum=True).compress
+        self.compressor = zstandard.ZstdCompressor(1, write_checksum=True)
         self.decompress = zstandard.ZstdDecompressor().decompress
 
 
@@ -28,7 +28,14 @@ _CODECS = _Codecs()
 
 def pack(data: bytes) -> bytes:
     """One Zstandard frame, whose checksum shows any damage."""
-    return _CODECS.compress(data)
+    return _CODECS.compressor.compress(data)
+
+
+def _pack_apart(pieces: list[bytes]) -> bytes:
+    """One frame too, in which each piece is coded by its own byte frequencies."""
+    frame = _CODECS.compressor.compressobj(sum(map(len, pieces)))
+    coded = [frame.compress(piece) + frame.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK) for piece in pieces]
+    return b"".join((*coded, frame.flush()))
 
 
 def unpack(packed: bytes) -> bytes:
@@ -67,8 +74,8 @@ def pack_counts(counts: Counts) -> Iterator[tuple[int, bytes]]:
         columns = (counts.terms[low:high].astype("<u8"), _narrow(df[low:high]), doc, _narrow(counts.values[pairs]))
         header = _HEADER.pack(high - low, len(doc), *(column.itemsize for column in columns[1:]))
         # All first bytes, then all second bytes: the high ones are mostly equal, and compress.
-        planes = (column.view(np.uint8).reshape(-1, column.itemsize).T.tobytes() for column in columns)
-        yield bucket, pack(b"".join((header, *planes)))
+        planes = (plane.tobytes() for column in columns for plane in column.view(np.uint8).reshape(len(column), -1).T)
+        yield bucket, _pack_apart([header, *planes])
 
 
 def unpack_counts(block: bytes) -> Counts:

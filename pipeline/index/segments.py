@@ -17,7 +17,7 @@ from pipeline.keywords.postings import PostingsCounter
 from pipeline.options import Analysis
 from pipeline.reading.catalog import LARGEST_BATCH
 
-FULL_SEGMENT = 6 << 20  # bytes of text
+FULL_SEGMENT = 8 << 20  # bytes of text
 _MOST_SMALL_SEGMENTS = 10
 
 
