@@ -10,6 +10,7 @@ from pipeline.errors import UsageError
 from pipeline.options import Analysis, ReadOptions
 from pipeline.reading.formats import READERS, kind_of
 from pipeline.reading.sources import SQLITE_MAGIC, Source, path_source
+from pipeline.reading.splitting import SPLITTERS, in_pieces
 from pipeline.reading.wordfiles import SynonymList, WordList, synonym_sets, word_entries
 from pipeline.reporting import Reporter
 
@@ -47,11 +48,11 @@ def _read_options(options: Options) -> ReadOptions:
     if (kind := options.get("input_format")) and kind not in READERS:
         raise UsageError(f"unknown input format '{kind}': choose from {', '.join(READERS)}")
     columns = options.get("text_column") or ()
-    if (split := options.get("split")) not in (None, "paragraph", "sentence"):
-        raise UsageError(f"cannot split by '{split}': choose from paragraph, sentence")
+    if (split := options.get("split")) and split not in SPLITTERS:
+        raise UsageError(f"cannot split by '{split}': choose from {', '.join(SPLITTERS)}")
     text_columns = (columns,) if isinstance(columns, str) else tuple(columns)
     named = options.get("title_column"), options.get("date_column")
-    return ReadOptions(text_columns, options.get("id_column"), encoding, kind, *named, split)
+    return ReadOptions(text_columns, options.get("id_column"), encoding, kind, *named, split or None)
 
 
 def _is_index(path: str) -> bool:
@@ -105,7 +106,10 @@ class Inputs:
                 self._files += [part.path for part in source.parts]
 
     def add_index(self, path: str) -> None:
-        self.given.append(index := self.open_index(path))
+        index = self.open_index(path)
+        # Its stored counts are of no use if its documents are still to be split.
+        sources = index.documents.sources() if self._read_options.split else []
+        self.given += sources if any(map(self._awaits_split, sources)) else [index]
         self.analysis = self.settled(index.database)
         self._fixed = dataclasses.asdict(self.analysis)
 
@@ -133,7 +137,15 @@ class Inputs:
             if not isinstance(given, Source) and not len(given.documents):
                 reporter.problem(f"{given.database.path}: it holds no documents")
             sources += [given] if isinstance(given, Source) else given.documents.sources()
-        return sources
+        return [self._split(source) if self._awaits_split(source) else source for source in sources]
+
+    def _awaits_split(self, source: Source) -> bool:
+        """Files are split as they are read. Python strings and an index's documents are split here."""
+        return self._read_options.split not in (None, source.read_options.split)
+
+    def _split(self, source: Source) -> Source:
+        options = dataclasses.replace(source.read_options, split=(split := self._read_options.split or ""))
+        return dataclasses.replace(source, read_options=options, documents=in_pieces(source.documents, split))
 
     def examples(self, path: str, scratch: Callable[[], str], reporter: Reporter) -> list[Source]:
         """The sources of --learn. Of the options for reading, only those that name the text apply to them."""

@@ -50,7 +50,8 @@ class FileCache:
         known = {file: distinct(lines["hash"]) for file, (lines, _) in self._lines.items()}
         self.source = replace(source, parts=self._parts, has_more=bool(self.unchanged_files))
         runner.expect(size_of([self.source]))
-        self.source.known_lines = runner.share(known)
+        if not source.read_options.split:  # else a line is more than one document
+            self.source.known_lines = runner.share(known)
 
     def _recalled(self, file: str, hashes: Hashes) -> tuple[Ints, ...]:
         """The columns of `Arrivals` for the lines of a file that were passed over."""

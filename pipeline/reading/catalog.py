@@ -14,6 +14,7 @@ from pipeline.options import ReadOptions
 from pipeline.reading.documents import BadRow, Batch, LineHashes, Listing, Problem, Remark, Skipped, batched
 from pipeline.reading.parts import Part, split
 from pipeline.reading.sources import Source
+from pipeline.reading.splitting import in_pieces
 from pipeline.reporting import Reporter
 
 LARGEST_BATCH, _SMALLEST_BATCH = 1 << 20, 1 << 18
@@ -44,7 +45,7 @@ def _read_parts(
 ) -> Iterator[tuple[Batch, Listing]]:
     # With some slack, a run of lines becomes one batch and not one and a sliver.
     items = chain.from_iterable(part.read(options, known_lines) for part in parts)
-    for batch, listing in batched(items, size + size // 4):
+    for batch, listing in batched(in_pieces(items, options.split) if options.split else items, size + size // 4):
         yield from _prepared(batch, listing, prepare)
 
 

@@ -118,9 +118,13 @@ def digest_of(blob: bytes, columns: Mapping[str, str], title: str, date: str) ->
     return xxh3_64_intdigest(blob, xxh3_64_intdigest(details) if details else 0) >> 1
 
 
+def default_id(file: str, row: int) -> str:
+    return f"{file}:{row}" if row else file
+
+
 def own_ids(files: Sequence[str], rows: Sequence[int], ids: Sequence[str | None]) -> list[str]:
     """Ids that are distinct within each file: the id field, else the file and row."""
-    names = [given or (f"{file}:{row}" if row else file) for file, row, given in zip(files, rows, ids, strict=True)]
+    names = [given or default_id(file, row) for file, row, given in zip(files, rows, ids, strict=True)]
     if len(set(names)) < len(names):
         taken, seen = set(zip(files, names, strict=True)), set()
         for doc, (file, name) in enumerate(zip(files, names, strict=True)):
