@@ -2,7 +2,8 @@
 
 import os
 import shlex
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 
 import fugashi
 import numpy as np
@@ -35,8 +36,9 @@ def _numbers(output: str) -> Ints:
 
 
 @cache
-def _lemmatiser() -> fugashi.GenericTagger:
-    return _tagger("--partial", "-F", "%f[7]", "-U", r"\s")
+def _dictionary() -> fugashi.GenericTagger:
+    """Prints the lemma and the dictionary form of a word whose part of speech is given."""
+    return _tagger("--partial", "-F", "%f[7],%f[10]", "-U", ",")
 
 
 @cache
@@ -84,9 +86,45 @@ def _unknown_symbol_ids() -> tuple[int, int]:
     return int(_numbers(_cutter().parse("-"))[1]), -right
 
 
+def _entry(surface: str, context_id: int) -> list[str]:
+    found: str = _dictionary().parse(f"{surface}\t{part_of_speech(context_id)}\nEOS\n")
+    return found.split(",")
+
+
 def _lemma(surface: str, context_id: int) -> str:
-    found: str = _lemmatiser().parse(f"{surface}\t{part_of_speech(context_id)}\nEOS\n")
-    return (found.partition("-")[0] or surface).lower()
+    return (_entry(surface, context_id)[0].partition("-")[0] or surface).lower()
+
+
+def dictionary_form(surface: str, context_id: int) -> str:
+    """Unlike the lemma, it keeps the word's spelling: うるさかっ gives うるさい, not 煩い."""
+    return _entry(surface, context_id)[-1] or surface
+
+
+def _words(phrase: str) -> Iterator[tuple[str, int]]:
+    """The words of a few characters without spaces, with their context ids."""
+    numbers, rest = map(int, _cutter().parse(phrase).split(",")[:-1]), phrase.encode()
+    for size, context_id in zip(numbers, numbers, strict=True):
+        yield rest[:size].decode(), context_id
+        rest = rest[size:]
+
+
+def is_loanwords(katakana: str) -> bool:
+    """Whether the dictionary has all of it, as nouns of three characters or more."""
+    return all(
+        len(word) >= 3 and context_id > 0 and part_of_speech(context_id).startswith(("名詞", "形状詞"))
+        for word, context_id in _words(katakana)
+    )
+
+
+@lru_cache(50_000)
+def before_particle(phrase: str) -> str:
+    """What precedes the first が, は or も that is a word: ごはん in ごはんもおいしい. Empty if there is none."""
+    before = ""
+    for word, _ in _words(phrase.replace(" ", "_")):
+        if before and word in ("が", "は", "も"):
+            return phrase[: len(before)]
+        before += word
+    return ""
 
 
 def lemmas(forms: Forms, context_id: Ints) -> Strings:

@@ -9,26 +9,30 @@ from pipeline.analysis.contract import Cut, Traits
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.analysis.roles import Role
 from pipeline.analysis.style import KeywordStyle
+from pipeline.analysis.tokens import Tokens
+from pipeline.analysis.units import with_units
 from pipeline.arrays import Flags, where
 
 from ..en.latin import WithLatinWords
 from ..unspaced import mended
 from . import mecab
-from .words import FOREIGN_NAME, analyse, with_affixes
-
-# Variants that NFKC makes of PDF radicals, or that the dictionary lacks.
-_VARIANTS = {"戶": "戸", "黑": "黒", "靑": "青", "黃": "黄", "齒": "歯", "𠮷": "吉"}
+from .compounds import apart, optional_dots, places
+from .folding import folded
+from .grammar import ATTRIBUTIVE, DENIED, NAME_LETTER, OPINION_LETTER, is_any, letters_of
+from .names import names, with_mentions
+from .opinions import in_plain_form, opinions
+from .readings import readings
+from .words import analyse, with_affixes
 
 
 class Japanese(WithLatinWords):
     style = KeywordStyle.beside(__file__)
     conjunctions = frozenset("と")
+    personal_words = frozenset("です でし ませ まし ね よ とても すごく ちょっと 少し 私 僕 思う ! けど ない。".split())
+    respell = staticmethod(in_plain_form)
 
     def fold(self, text: Text) -> Text:
-        folded = text.string
-        for variant, usual in _VARIANTS.items():
-            folded = folded.replace(variant, usual)
-        return text if folded == text.string else Text(folded)
+        return folded(text)
 
     def cut(self, text: Text, lexicon: Lexicon) -> Cut:
         found_start, found_end, found_context = mecab.cut(text)
@@ -40,11 +44,25 @@ class Japanese(WithLatinWords):
         context = context_at.take(start) * (end_at.take(start) == end)
         return with_affixes(Cut(start, end, lexicon.span_ids(text, start, end, analyse, context)), lexicon)
 
+    def regroup(self, tokens: Tokens) -> Tokens:
+        tokens = super().regroup(tokens)
+        grammar = tokens.lexicon.grammar[tokens.reading]
+        for_names, for_opinions = letters_of(grammar, NAME_LETTER), letters_of(grammar, OPINION_LETTER)
+        tokens = tokens.with_parts(grammar.take(tokens.part_token) & DENIED == 0)
+        found = [find(tokens, for_names) for find in (names, optional_dots, places)]
+        return with_mentions(with_units(tokens, apart([*found, *readings(tokens), *opinions(tokens, for_opinions)])))
+
     def joins(self, left: Traits, right: Traits) -> Flags:
-        """A middle dot joins only the parts of a foreign name; elsewhere it separates a list."""
-        allowed: Flags = (left.role != Role.LINK) | (right.grammar & FOREIGN_NAME > 0)
-        allowed &= (right.role != Role.LINK) | (left.grammar & FOREIGN_NAME > 0)
+        """An opinion joins only its own noun, and a name does not join a title."""
+        before, after = letters_of(left.grammar, NAME_LETTER), letters_of(right.grammar, NAME_LETTER)
+        allowed: Flags = (left.role == Role.LINK) == (right.role >= Role.OPINION)
+        allowed &= (left.role < Role.OPINION) | (left.grammar & ATTRIBUTIVE > 0)
+        allowed &= ~(is_any(before, "SGPFU") & (after == ord("T")))
+        allowed &= ~(is_any(after, "SGPFU") & (before == ord("T")))
         return allowed
+
+    def as_keyword(self, written: str) -> str:
+        return super().as_keyword(written).removesuffix("・")
 
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
         for start, end, context_id in zip(*(column.tolist() for column in mecab.cut(Text(text))), strict=True):
