@@ -39,10 +39,12 @@ def places(tokens: Tokens, letters: Ints) -> Units:
     return Units(first, size, joined_keys(tokens, first, size, ""), Role.NOUN)
 
 
-def apart(found: list[Units]) -> Units:
-    """All the units in order, less each that starts inside an earlier one."""
+def apart(tokens: Tokens, found: list[Units]) -> Units:
+    """All the units in order, less each that starts inside an earlier one or holds one of the user's stop words."""
     units = concatenated([Units(*np.broadcast_arrays(*each)) for each in found])
     order = np.lexsort((-units.size, units.first))
     first, end = units.first.take(order), (units.first + units.size).take(order)
-    kept = order[first >= np.maximum.accumulate(np.append(0, end))[:-1]]
-    return Units(*(np.take(column, kept) for column in units))
+    stopped = where((tokens.role == Role.STOP) & (tokens.lexicon.role[tokens.reading] != Role.STOP))
+    is_kept = first >= np.maximum.accumulate(np.append(0, end))[:-1]
+    is_kept &= stopped.searchsorted(first) == stopped.searchsorted(end)
+    return Units(*(np.take(column, order[is_kept]) for column in units))

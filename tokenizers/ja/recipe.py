@@ -50,7 +50,9 @@ class Japanese(WithLatinWords):
         for_names, for_opinions = letters_of(grammar, NAME_LETTER), letters_of(grammar, OPINION_LETTER)
         tokens = tokens.with_parts(grammar.take(tokens.part_token) & DENIED == 0)
         found = [find(tokens, for_names) for find in (names, optional_dots, places)]
-        return with_mentions(with_units(tokens, apart([*found, *readings(tokens), *opinions(tokens, for_opinions)])))
+        return with_mentions(
+            with_units(tokens, apart(tokens, [*found, *readings(tokens), *opinions(tokens, for_opinions)]))
+        )
 
     def joins(self, left: Traits, right: Traits) -> Flags:
         """An opinion joins only its own noun, and a name does not join a title."""
