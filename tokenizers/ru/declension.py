@@ -1,5 +1,7 @@
 """The nominatives that a written name can have. The dictionary lacks most foreign names, so endings must tell."""
 
+import re
+
 from pipeline.analysis.roles import Role
 
 from . import morphology as m
@@ -79,7 +81,7 @@ _RULES: dict[str, list[_Rule]] = {
     "я": [_anyones("я", NOMINATIVE), _his("ь", _HIS_OBJECT, 0.1), _anyones("я", odds=0.1)],
     "ля": [_anyones("ля", NOMINATIVE, 0.3), _his("ль", _HIS_OBJECT)],
     "у": [_anyones("у", odds=0.4), _his("", DATIVE), _anyones("а", ACCUSATIVE, 0.4)],
-    "ю": [_anyones("ю"), _his("ь", DATIVE), _anyones("я", ACCUSATIVE, 0.4)],
+    "ю": [_anyones("ю", odds=0.4), _his("ь", DATIVE), _anyones("я", ACCUSATIVE, 0.4)],
     "е": [
         _anyones("е", odds=0.4),
         _his("", LOCATIVE),
@@ -100,10 +102,15 @@ _RULES: dict[str, list[_Rule]] = {
     "ой": [_anyones("а", INSTRUMENTAL), _hers("ая", _HER_OBLIQUE, 0.1), *_whole("ой", 0.3)],
     "ей": [*_whole("ей"), _anyones("я", INSTRUMENTAL, 0.3)],
     **{stem + "ем": [_his(stem, INSTRUMENTAL)] for stem in "чшжц"},
-    **{ending: [_anyones(ending)] for ending in ("о", "э", "ых", "их", "ье", "дзе")},
+    **{ending: [_anyones(ending)] for ending in ("о", "э", "ых", "их", "ье", "дзе", "ппе", "тте")},
     **{ending: rules for vowel in "аеиоуэ" for ending, rules in _after_vowel(vowel).items()},
     **_like_adjective("ск", "ий", "им"),
     **_like_adjective("цк", "ий", "им"),
+    **{
+        stem + ending: [_his(stem + "ий", cases)]
+        for stem in ("дш", "рш")
+        for ending, cases in (("его", _HIS_OBJECT), ("ему", DATIVE), ("им", INSTRUMENTAL))
+    },
     **{ending: rules for ending, rules in _like_adjective("н", "ый", "ым").items() if ending != "ной"},
     **_like_ivanov("ов", 0.02),
     **_like_ivanov("ев", 0.02),
@@ -111,10 +118,11 @@ _RULES: dict[str, list[_Rule]] = {
     **_like_ivanov("ын", 0.1),
 }
 _SHORTEST_STEM = 2
+# Буша-младшего and Римского-Корсакова, but not Жан-Клода.
+_declines_twice = re.compile(r"(\w+(?=-(?:млад|стар)ш)|\w{3,}(?:[ое]в(?:[ау]|ым)|ск(?:ого|ому|им)))-(\w+)").fullmatch
 
 
-def name_senses(word: str) -> list[Sense]:
-    """Of a name in small letters, with е for ё."""
+def _by_ending(word: str) -> list[Sense]:
     size = max(min(5, len(word) - _SHORTEST_STEM), 0)
     while size and word[-size:] not in _RULES:
         size -= 1
@@ -122,3 +130,15 @@ def name_senses(word: str) -> list[Sense]:
     if not size and word[-1] in "аеиоуыэюя":
         return [(word, Role.NAME, ANYONE, 1.0)]
     return [(stem + ending, Role.NAME, cells, odds) for ending, cells, odds in _RULES[word[len(stem) :]]]
+
+
+def name_senses(word: str) -> list[Sense]:
+    """Of a name in small letters, with е for ё."""
+    if "-" not in word or not (double := _declines_twice(word)):
+        return _by_ending(word)
+    return [
+        (f"{head}-{tail}", role, cells & other_cells, odds * other_odds)
+        for head, role, cells, odds in _by_ending(double[1])
+        for tail, _, other_cells, other_odds in _by_ending(double[2])
+        if cells & other_cells
+    ] or _by_ending(word)

@@ -9,11 +9,14 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, with_units
 from pipeline.arrays import Flags, Ints, concatenated, reduce_runs, spread
 
+from .aliases import with_aliases
 from .letters import clause_letters, name_letters
 from .opinions import opinions, roles_in_reviews
 from .people import full_names, people
-from .scraps import abbreviations, addresses, foreign_passages
+from .scraps import abbreviations, addresses, foreign_passages, set_expressions, sources
 from .titles import quoted_titles, titles
+
+_SCRAPS = (abbreviations, addresses, foreign_passages, set_expressions, sources)
 
 
 def _claim(first: Ints, size: Ints, is_free: Flags) -> Flags:
@@ -34,18 +37,22 @@ def grouped(tokens: Tokens) -> Tokens:
     grammar = tokens.lexicon.grammar[tokens.reading]
     names, clauses = name_letters(grammar), clause_letters(grammar)
     role = roles_in_reviews(tokens, grammar, clauses)
-    scraps = np.concatenate([find(tokens, clauses) for find in (abbreviations, addresses, foreign_passages)])
+    scraps = np.concatenate([find(tokens, clauses) for find in _SCRAPS])
     role[scraps.compress((role.take(scraps) > Role.OTHER) & (role.take(scraps) != Role.TERM))] = Role.OTHER
 
+    tokens = replace(tokens, role=role)
+
     # The user's stop words stay out of names.
-    is_free = (role != Role.STOP) | (tokens.role == tokens.lexicon.role[tokens.reading])
-    units = [_claimed(quoted_titles(tokens, grammar, names), is_free)]
+    is_free = (role != Role.STOP) | (role == tokens.lexicon.role[tokens.reading])
+    quoted = _claimed(quoted_titles(tokens, grammar, names), is_free)
     first, size = full_names(names)
     is_kept = _claim(first, size, is_free)
-    units.append(_claimed(titles(tokens, grammar, names), is_free))
-    persons = people(tokens, grammar, names, (first[is_kept], size[is_kept]), is_free)
-    for found in persons:
-        is_free[found.first] = False
-        units.append(Units(*np.broadcast_arrays(*found)))
+    named = concatenated([quoted, _claimed(titles(tokens, grammar, names), is_free)])
+    found = people(tokens, grammar, names, (first[is_kept], size[is_kept]), is_free)
+    units = [Units(*np.broadcast_arrays(*each)) for each in found]
+    for each in units:
+        is_free[each.first] = False
+    units.append(with_aliases(tokens, grammar, names, named, is_free))
+    is_free[units[-1].first] = False
     units.append(_claimed(opinions(tokens, grammar, clauses, is_free), is_free))
-    return with_units(replace(tokens, role=role), concatenated(units))
+    return with_units(tokens, concatenated(units))

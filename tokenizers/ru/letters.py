@@ -14,31 +14,31 @@ from . import morphology as m
 from .morphology import Senses, has
 from .words import CAPITAL, GUESSED, LATIN, PREPOSITION, SHOUTED, key_of
 
-_NAME_BIT, _CLAUSE_BIT = 36, 44  # where each starts in the grammar
+_NAME_BIT, _CLAUSE_BIT = 45, 53  # where each starts in the grammar
 _is_native_surname = re.compile(r"...(?:[оеё]в(?:[ау]|ой|ым)?|[сц]к(?:ий|ая|ого|ому|им|ой|ую))$").search
-_JUDGING = frozenset(prefix + key_of(lemma) for lemma in word_list("ru-opinions") for prefix in ("", "не"))
-_IS_JUDGING = dict.fromkeys(_JUDGING, 1)
-DEGREES = frozenset(
-    "очень весьма довольно достаточно совсем совершенно абсолютно крайне вполне просто действительно реально такой так "
-    "особо особенно самый столь слегка немного несколько всегда вообще тоже также уж даже уже еще все совсем-то "
-    "невероятно безумно чрезвычайно более ни разу никогда больше сильно явно постоянно".split()
-)
-COPULAS = frozenset("быть был была было были будет будут оказаться показаться остаться выглядеть".split())
-_CLAUSE_LETTER_OF_KEY = {
-    word: ord(letter)
-    for letter, words in {
-        "-": ("не", "нельзя", "невозможно"),
-        "0": ("нет", "нету", "без", "никакой", "ничто", "ничего"),
-        "t": ("слишком", "чересчур", "чуть", "едва", "менее", "недостаточно", "мало"),
-        "x": DEGREES,
-        "b": COPULAS,
-        "p": "я мы мой наш мне меня нам нас вам вас".split(),
-        "&": ("и", "а", "но"),
-        "z": ("мочь", "может", "надо", "нужно", "есть"),
-        ":": word_list("ru-abbreviations"),
-    }.items()
-    for word in words
+_JUDGING = {
+    prefix + form: 1
+    for lemma in map(key_of, word_list("ru-opinions"))
+    for form in ((lemma, lemma[:-2] + "о") if lemma.endswith(("ый", "ий", "ой")) else (lemma,))
+    for prefix in ("", "не")
 }
+_CLAUSE_WORDS = {
+    "-": "не ни нельзя невозможно вряд перестать",
+    "0": "нет нету без никакой ничто ничего",
+    "t": "слишком чересчур чуть едва менее недостаточно мало",
+    "x": "очень весьма довольно достаточно совсем совершенно абсолютно крайне вполне просто действительно реально такой "
+    "так особо особенно самый столь слегка немного несколько всегда вообще тоже также уж даже уже еще невероятно "
+    "безумно чрезвычайно более никогда сильно явно постоянно ли бы это тут там здесь",
+    "b": "быть был была было были будет будут оказаться показаться остаться выглядеть",
+    "z": "мочь может смочь стать надо нужно",
+    "k": "сообщать сообщить передавать передать писать рассказать заявить сказать пояснить отметить интервью",
+    "p": "я мы мне меня нам нас вам вас никто",
+    "&": "и а но",
+    "c": "что чтобы",
+    "u": "раз",
+    ":": " ".join(word_list("ru-abbreviations")),
+}
+_CLAUSE_LETTER_OF_KEY = {word: ord(letter) for letter, words in _CLAUSE_WORDS.items() for word in words.split()}
 _PARTICLES = dict.fromkeys("де ди да дю ла ле ван фон дер ден бен бин ибн аль эль дель дос".split(), 1)
 _MARK_LETTERS = {
     **dict.fromkeys('«»"“”„', '"'),
@@ -71,9 +71,12 @@ def _name_letters(senses: Senses, key: Strings, words: Strings, written: Forms) 
         (has(known, m.PLACE) & ~has(known, m.ADJECTIVE), ord("L")),  # any other place
         (is_surname & (is_unknown | has(known, m.SURNAME)), ord("R")),  # a Russian surname, which ends a name
         (is_unknown | (has(known, m.SURNAME) & is_lemma), ord("U")),  # a foreign word
-        (has(known, m.SURNAME), ord("R")),
-        (written.size <= 3, ord("K")),  # a short word that may be a foreign name too: Си, Ли, Мел
-        (is_stop, ord(" ")),
+        (has(known, m.SURNAME), ord("S")),  # a foreign surname in another case
+        (
+            (written.size <= 3) & (is_lemma | is_stop),
+            ord("K"),
+        ),  # a short word that may be a foreign name too: Си, Ли, Мел
+        (is_stop & (written.size <= 4), ord("o")),
     )
     letter = first_that_applies(by_form, ord("C")).take(form)  # any other word with a capital
     is_adjective = has(grammar, m.ADJECTIVE) & (senses.role != Role.OTHER)
@@ -91,7 +94,7 @@ def _name_letters(senses: Senses, key: Strings, words: Strings, written: Forms) 
 
 def _clause_letters(senses: Senses, key: Strings) -> Ints:
     form, grammar, role = senses.word, senses.grammar, senses.role
-    judges, listed = picked(_IS_JUDGING, key) > 0, picked(_CLAUSE_LETTER_OF_KEY, key)
+    judges, listed = picked(_JUDGING, key) > 0, picked(_CLAUSE_LETTER_OF_KEY, key)
     is_full, is_verb = has(grammar, m.ADJECTIVE), has(grammar, m.VERB)
     # The dictionary has вкусно as an adverb of its own, and again as a short form of вкусный.
     is_short = (role == Role.OTHER) & ~is_full & ~is_verb
@@ -99,6 +102,8 @@ def _clause_letters(senses: Senses, key: Strings) -> Ints:
         is_short & (np.bincount(form, flags & is_short) > 0).take(form) for flags in (judges, has(grammar, m.QUALITY))
     )
     rules = (
+        (has(grammar, m.INFINITIVE), ord("i")),
+        (has(grammar, m.GERUND) & (listed != ord(":")), ord("o")),
         (listed > 0, listed),
         (has(grammar, PREPOSITION), ord("r")),
         (judges_briefly, ord("d")),
@@ -109,7 +114,6 @@ def _clause_letters(senses: Senses, key: Strings) -> Ints:
         (is_full & has(grammar, m.QUALITY) & (role != Role.OTHER), ord("q")),
         (is_full, ord("a")),
         (is_quality, ord("s")),
-        (has(grammar, m.INFINITIVE), ord("i")),
         (is_verb, ord("v")),
         (is_short & has(grammar, m.SHORT), ord("s")),
     )
@@ -128,6 +132,8 @@ def of_words(senses: Senses, key: Strings, words: Strings, written: Forms) -> In
         - 0      не and нет, with their kin
         x t b    очень, слишком and быть, with theirs
         p r & z  a personal pronoun, a preposition, a conjunction and a modal word
+        c u      что and раз
+        k        a word that introduces a source, such as сообщает
         :        an abbreviation, if a dot follows
     """
     names, clauses = _name_letters(senses, key, words, written), _clause_letters(senses, key)

@@ -37,14 +37,14 @@ from .words import CAPITAL, GUESSED, cyrillic, key_of
 # letters.py explains the letters.
 _FULL_NAME = re.compile(
     r"""
-      (?:I\.){1,2} [RU] (?![RUP])                 # В. В. Путин
-    | [RU] [GH] P (?![RU])                        # Путин Владимир Владимирович
-    | [GHU] P [RUJCGH]?                           # Владимир Владимирович Путин
-    | (?!U[GH][RUPJ]) (?!HU[UR]) (?!H[GH][RUPJCGH])  # but not the first word of Израиля Биньямин Нетаньяху
-      (?: [GHU] | (?<=[^.!_"])K | K(?=[UK][UK]) )
-      (?: [GUK] [GUK]? (?=d{0,2}[UR](?![RUP])) | I\. )?  # middle names
-      (?: d{0,2} (?:[URK]|[GH](?![RUP])) | (?<=[GH]) [CJLM] | (?<=[^.!_"]U) [CJM] (?![an]) )
-    | M U (?![RUGHP])                             # Манчестер Юнайтед, which declines as a person does
+      (?:I\.){1,2} [RSUJ] (?![RSUP])                 # В. В. Путин
+    | [RSUJ] [GH] P (?![RSU])                        # Путин Владимир Владимирович
+    | [GHU] P [RSUJCGH]?                             # Владимир Владимирович Путин
+    | (?![USH][GH][RSUPJ] | H[GH][CGH] | HU[RSU])    # but not the first word of Израиля Биньямин Нетаньяху
+      (?: [GHU] | S(?=[SU]) | K(?=[UK][UK]) | (?<=[^.!_"])K )
+      (?: (?:[GUK]|(?<=G)M) [UK]? (?=d{0,2}[RSU](?![RSUP])) | I\. )?  # middle names
+      (?: d{0,2} (?:[RSUK] | [GH](?![RSUP])) | (?<=[GH])[CJLM] | (?<=[^.!_"]U)[CJM](?![an]) )
+    | M U (?![RSUGHP])                               # Манчестер Юнайтед, which declines as a person does
     """.encode(),
     re.VERBOSE,
 )
@@ -58,7 +58,7 @@ _LEAST_AGREEMENT = 1e-6
 def _senses(word: str, known: list[Sense]) -> list[Sense]:
     senses = name_senses(word)
     listed = [(lemma, Role.NAME, grammar & ANYONE, 1.0) for lemma, _, grammar, _ in known if grammar & m.PERSON]
-    if listed:
+    if listed and len(word) > 2:
         return listed + [(lemma, role, cells, odds * _UNLISTED) for lemma, role, cells, odds in senses]
     if any(grammar & m.PLACE for _, _, grammar, _ in known):  # Хьюстон may be a surname, but России is none
         lemmas = [lemma for lemma, _, _, _ in known]
@@ -84,13 +84,15 @@ def _as_names(tokens: Tokens, token: Ints, new: Ints) -> list[Readings]:
 
 def _context(grammar: Ints, letters: Ints, first: Ints, size: Ints) -> Floats:
     """The odds of each cell for each name, by the words on either side."""
-    before, after = letters.take(first - 1), letters.take(first + size)
-    allowed = grammar.take(first - 1)[:, None] & _CELLS != 0
-    is_governed, follows_noun = before == ord("r"), has(grammar.take(first - 1), m.NOUN)
+    is_quoted = letters.take(first - 1) == ord('"')
+    previous, is_subject = first - 1 - is_quoted, letters.take(first + size + is_quoted, mode="clip") == ord("v")
+    before = grammar.take(previous)
+    is_governed, is_title = letters.take(previous) == ord("r"), has(before, m.ANIMATE) & ~has(before, m.PERSON)
+    allowed = before[:, None] & _CELLS != 0
     odds = np.where(is_governed[:, None], np.where(allowed, np.float32(1), np.float32(0.01)), _ODDS_OF_CELL)
-    odds[~is_governed & ~follows_noun & (after == ord("v")), :2] *= 8  # the subject
-    odds[follows_noun, 2:4] *= 2  # a genitive
-    odds[has(grammar.take(first - 1), m.ANIMATE)[:, None] & allowed] *= 2  # or in the case of its title
+    odds[is_title[:, None] & allowed] *= 5  # in the case of its title: президента Макрона
+    odds[has(before, m.NOUN), 2:4] *= 2  # a genitive
+    odds[is_subject & ~is_governed & (is_title | ~has(before, m.NOUN)), :2] *= 6
     return odds
 
 
@@ -131,7 +133,7 @@ def _beginnings(tokens: Tokens, token: Ints) -> Ints:
 
 def _lone_names(tokens: Tokens, letters: Ints, is_free: Flags, in_full_name: Ints) -> Ints:
     """The words outside full names that may be a part of one, or whose nominative the dictionary does not know."""
-    lone = where(among_letters(letters, "GHURPCJKLM") & is_free)
+    lone = where(among_letters(letters, "GHURSPCJKLM") & is_free)
     is_unknown = has(tokens.lexicon.grammar[tokens.reading.take(lone)], GUESSED) & (tokens.role.take(lone) == Role.NAME)
     is_alike = locate(np.sort(_beginnings(tokens, in_full_name)), _beginnings(tokens, lone))[1]
     return lone.compress(is_unknown | is_alike)
@@ -143,7 +145,7 @@ def _keys(tokens: Tokens, word: Ints, size: Ints) -> Ints:
 
 
 def full_names(letters: Ints) -> tuple[Ints, Ints]:
-    is_part = among_letters(letters, "GHURPCJKLMId")
+    is_part = among_letters(letters, "GHURSPCJKLMId")
     is_part[1:] |= (letters[:-1] == ord("I")) & (letters[1:] == ord("."))
     is_joined = is_part[:-1] & is_part[1:]
     return runs_among(_FULL_NAME, letters, np.append(is_joined, False) | np.append(False, is_joined))

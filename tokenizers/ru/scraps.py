@@ -3,11 +3,17 @@
 import numpy as np
 
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Ints, among, bounds_of, sizes_of, spread, where
+from pipeline.arrays import Ints, among, bounds_of, locate, sizes_of, spread, where
+from pipeline.hashes import chain, hash_keys
 
+from ..lists import word_list
 from .letters import among_letters
+from .morphology import has
+from .words import LATIN, SHOUTED
 
 _ALSO_WORDS = frozenset("рис тело пол род пер с".split())  # as their keys
+_PAIRS = [expression.split("_") for expression in word_list("ru-expressions")]
+_EXPRESSIONS = np.sort(chain(*(hash_keys(list(words)) for words in zip(*_PAIRS, strict=True))))
 _FOREIGN_PASSAGE = 6  # words
 
 
@@ -37,6 +43,22 @@ def foreign_passages(tokens: Tokens, letters: Ints) -> Ints:
     doc = tokens.doc.take(token)
     in_passages = np.bincount(doc)
     return token.compress((4 * in_passages < sizes_of(tokens.doc_bounds(len(in_passages)))).take(doc))
+
+
+def set_expressions(tokens: Tokens, letters: Ints) -> Ints:
+    """The nouns of в целом, к сожалению and the like."""
+    noun, hashes = where(letters == ord("n")), tokens.lexicon.hash
+    noun = noun.compress(~among_letters(letters.take(noun - 1), "aqv.,"))
+    pairs = chain(hashes[tokens.word.take(noun - 1)], hashes[tokens.word.take(noun)])
+    return noun.compress(locate(_EXPRESSIONS, pairs)[1])
+
+
+def sources(tokens: Tokens, letters: Ints) -> Ints:
+    """The outlet that a report credits, as in сообщает ТАСС and рассказал RT."""
+    name = where(letters[:-1] == ord("k")) + 1
+    name = name.compress(has(tokens.lexicon.grammar[tokens.reading.take(name)], SHOUTED | LATIN))
+    has_more = among_letters(letters.take(name + 1), "nf") & (tokens.first_char.take(name + 1) < ord("а"))
+    return np.concatenate((name, name.compress(has_more) + 1))
 
 
 def addresses(tokens: Tokens, letters: Ints) -> Ints:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from pipeline.analysis.contract import Written
@@ -50,6 +51,12 @@ def _cased(form: str, word: _Word, is_own_capital: bool) -> str:
     )
 
 
+def _goes_with(head: _Word, word: _Word) -> bool:
+    """Whether a word after the head declines with it, as in Анна Смирнова and Речь Посполитая."""
+    is_epithet = word.written.istitle() and word.grammar & m.ADJECTIVE and word.grammar & head.grammar & m.CELLS
+    return bool(is_epithet or (head.grammar & m.PERSON and word.grammar & m.PERSON))
+
+
 def _agreeing(words: list[_Word]) -> list[str]:
     """Put the head noun, the adjectives before it and the rest of a person's name in the nominative."""
     forms = [word.written.lower() for word in words]
@@ -57,7 +64,7 @@ def _agreeing(words: list[_Word]) -> list[str]:
     if head is None:
         return forms
     end = head + 1
-    while end < len(words) and words[head].grammar & m.PERSON and words[end].grammar & m.PERSON:
+    while end < len(words) and _goes_with(words[head], words[end]):
         end += 1
     cells = words[head].grammar & m.CELLS
     for word in words[:end]:
@@ -66,7 +73,7 @@ def _agreeing(words: list[_Word]) -> list[str]:
         return forms
     column = next(column for column in (m.MASCULINE, m.FEMININE, m.NEUTER, m.PLURAL) if cells & column)
     for at, word in enumerate(words[:end]):
-        if at >= head and column != m.PLURAL:
+        if at >= head and column != m.PLURAL and word.grammar & m.NOUN:
             forms[at] = word.lemma
         elif not word.grammar & m.FIXED:
             forms[at] = m.inflected(forms[at], word.role, cells & column, m.NOMINATIVE & column)
@@ -85,7 +92,10 @@ def _name(pieces: list[str], key: str) -> str:
     shown = []
     for word in key.split():
         same, piece = max([(_shared_start(piece, word), piece) for piece in pieces])
-        shown.append(piece[:same] + word[same:] if same > 1 and not piece.isupper() else word.title())
+        # What follows the first change takes its capitals from the same part of the written word.
+        name = piece[:same] + word[same:] if same > 1 and not piece.isupper() else word.title()
+        parts = zip_longest(name.split("-"), piece.split("-")[: name.count("-") + 1], fillvalue="")
+        shown.append("-".join([part[:1].upper() + part[1:] if old[:1].isupper() else part for part, old in parts]))
     return " ".join(shown)
 
 
@@ -101,7 +111,8 @@ def _is_name(words: list[_Word], keys: tuple[str, ...]) -> bool:
 
 def _is_statement(words: list[_Word]) -> bool:
     """Whether it has a predicate, and so stays in the words that the writer chose."""
-    return not words[-1].grammar & m.NOUN or any(not word.grammar & (m.NOUN | m.ADJECTIVE) for word in words)
+    ends_in_noun = words[-1].grammar & m.NOUN or words[-1].written.istitle()
+    return not ends_in_noun or any(not word.grammar & (m.NOUN | m.ADJECTIVE) for word in words)
 
 
 def _statement(words: list[_Word], keys: list[str], opens_sentence: bool) -> str:
@@ -117,7 +128,7 @@ def _statement(words: list[_Word], keys: list[str], opens_sentence: bool) -> str
             column = max(fitting, key=lambda column: bool(kept[0].grammar & column))
             forms[-1] = m.inflected(forms[-1], last.role, cells & column, m.NOMINATIVE & column)
     elif len(kept) == 2 and forms[0] == "не" and last.grammar & m.ADJECTIVE:
-        forms[1] = last.lemma
+        forms[-1] = last.lemma
     return " ".join(
         _cased(form, word, not is_shouted and word.grammar & m.NOUN > 0 and not (word is words[0] and opens_sentence))
         for form, word in zip(forms, kept, strict=True)
@@ -154,9 +165,14 @@ def _nominative(keyword: Written, pieces: list[str], senses: dict[str, list[Sens
     )
 
 
+def _as_written(written: str, keys: tuple[str, ...], opens_sentence: bool) -> str:
+    """For a keyword with Latin words, numbers or punctuation."""
+    return written[0].lower() + written[1:] if opens_sentence and keys[0].startswith("не ") else written
+
+
 def nominatives(keywords: Sequence[Written]) -> list[str]:
     pieces = {keyword: [cyrillic(piece) or "" for piece in _pieces(keyword[0])] for keyword in keywords}
     russian = {keyword: parts for keyword, parts in pieces.items() if parts and all(parts)}
     senses = by_word(senses_of, list({piece: None for parts in russian.values() for piece in parts}))
     spelled = {keyword: _nominative(keyword, parts, senses) for keyword, parts in russian.items()}
-    return [spelled.get(keyword, keyword[0]) for keyword in keywords]
+    return [spelled.get(keyword) or _as_written(*keyword) for keyword in keywords]

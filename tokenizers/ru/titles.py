@@ -15,7 +15,7 @@ from .morphology import has
 from .words import CAPITAL
 
 # letters.py explains the letters.
-_WITH_ADJECTIVE = re.compile(rb"J[Ja]{0,2}(?:[nCLMK]|[HG](?![RUP]))|C[CLM](?![RUGH])")
+_WITH_ADJECTIVE = re.compile(rb"J[Ja]{0,2}(?:[nCLMK]|[HG](?![RSUP]))|C[CLM](?![RSUGH])")
 _QUOTED = re.compile(rb'"(?<=[a-zA-Z,]")(?:[CJGHLMK][CJLMKnaUA]{0,2}[CLMKnUA9]|[CKJ])"')
 
 
@@ -49,7 +49,8 @@ def titles(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
     is_genitive = letters.take(first) == ord("C")
     cells = np.where(is_genitive, head, reduce_runs(np.bitwise_and, grammar, first, size))
     is_whole = has(cells, m.CELLS) & has(last, m.NOUN)
-    is_whole &= ~is_genitive | (has(last, m.GENITIVE) & has(head, m.NOUN) & ~has(head, m.ANIMATE))
+    is_attached = has(last, m.GENITIVE) | (has(last, m.PLACE) & has(last & head, m.NOMINATIVE))  # or Реал Мадрид
+    is_whole &= ~is_genitive | (is_attached & has(head, m.NOUN) & ~has(head, m.ANIMATE))
 
     # A sentence's first capital says nothing, unless the next word has one too or the document has the name elsewhere.
     is_sure = ~_opens_sentence(letters, first) | (~is_genitive & has(last, CAPITAL) & (size == 2))

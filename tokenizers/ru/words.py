@@ -12,8 +12,8 @@ from ..lists import word_list
 from . import morphology as m
 from .morphology import Sense, Senses
 
-CAPITAL, SHOUTED, PREPOSITION, LATIN, INNER_MARK = (1 << bit for bit in range(52, 57))
-GUESSED, HAS_SUBJECT, HAS_OBJECT = (1 << bit for bit in range(57, 60))
+CAPITAL, SHOUTED, PREPOSITION, LATIN, INNER_MARK = (1 << bit for bit in range(37, 42))
+GUESSED, HAS_SUBJECT, HAS_OBJECT = (1 << bit for bit in range(42, 45))
 STOP = word_list("ru")
 
 _LONGEST_WORD = 60

@@ -1,0 +1,48 @@
+"""Several names for one thing in a document, such as Исламское государство and ИГ, count as one of them."""
+
+from functools import cache
+
+import numpy as np
+
+from pipeline.analysis.roles import Role
+from pipeline.analysis.tokens import Tokens
+from pipeline.analysis.units import Units
+from pipeline.arrays import Flags, Ints, concatenated, examples_of, strings, where
+
+from ..lists import word_list
+from .letters import among_letters
+
+_ALIAS_ODDNESS = 8  # so that the thing is spelled from the name that it is counted as
+
+
+@cache
+def _listed() -> dict[str, list[str]]:
+    """For each listed name, those that are preferred to it."""
+    groups = [line.replace("_", " ").split("=") for line in word_list("ru-aliases")]
+    return {name: group[:place] for group in groups for place, name in enumerate(group)}
+
+
+def _preferred(named: list[tuple[int, str]]) -> list[str]:
+    """What each of the documents' distinct names counts as."""
+    listed, present = _listed(), set(named)
+    initials = {(doc, "".join([word[0] for word in key.split()])): key for doc, key in named if " " in key}
+    keys = [key if key in listed else initials.get((doc, key), key) for doc, key in named]
+    return [
+        next((other for other in listed[key] if (doc, other) in present), key) if key in listed else key
+        for (doc, _), key in zip(named, keys, strict=True)
+    ]
+
+
+def with_aliases(tokens: Tokens, grammar: Ints, letters: Ints, titles: Units, is_free: Flags) -> Units:
+    """The titles, and the names of one word that count as another."""
+    token = where(among_letters(letters, "ALMHC") & is_free & (tokens.role >= Role.NOUN))
+    words = Units(token, 1, tokens.lexicon.key[tokens.word.take(token)], Role.NAME, grammar.take(token))
+    names = concatenated([titles, Units(*np.broadcast_arrays(*words))])
+    doc, word = tokens.doc.take(names.first), np.append(tokens.lexicon.word_ids(titles.key), tokens.word.take(token))
+    example, name = examples_of(doc.astype(np.int64) << 32 | word)
+    own = names.key.take(example)
+    key = strings(_preferred(list(zip(doc.take(example).tolist(), own.tolist(), strict=True))))
+    is_alias = (key != own).take(name)
+    names = names._replace(key=key.take(name), oddness=np.where(is_alias, _ALIAS_ODDNESS, names.oddness))
+    kept = where(is_alias | (np.arange(len(name)) < len(titles.first)))
+    return Units(*(np.asarray(column).take(kept) for column in names))
