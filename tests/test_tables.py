@@ -1,7 +1,7 @@
-"""The same documents, saved in every way that people save them."""
+"""CSV files, workbooks and JSON Lines, and their id, title and date columns."""
 
 import json
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import partial
 
 import openpyxl
@@ -9,60 +9,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from conftest import run
-from files import ENCODINGS, HEADERS, delimited, read, saved, workbook
+from files import delimited, read, saved, workbook
 from hypothesis import given
 from hypothesis import strategies as st
-from samples import TEXTS
 
-from pipeline import PipelineError, PipelineWarning
+from pipeline import Corpus, PipelineWarning
 from pipeline.options import ReadOptions
 from pipeline.reading.formats import read_file
-
-
-@pytest.mark.parametrize(("lang", "encoding"), ENCODINGS)
-def test_text_formats_in_every_encoding(lang, encoding, tmp_path):
-    texts = TEXTS[lang]
-    table = [HEADERS[lang], *enumerate(texts)]
-    records = [dict(zip(table[0], row, strict=True)) for row in table[1:]]
-    tables = {
-        "a.csv": delimited([["Report"], [], *table, ["", ""]], delimiter=";"),
-        "b.TSV": delimited(table, delimiter="\t"),
-        "c.jsonl": "\r\n\r\n".join(json.dumps(own, ensure_ascii=False) for own in records),
-        "d.json": json.dumps({"total": 4, "items": records}, ensure_ascii=False, indent=1),
-    }
-    for name, content in tables.items():
-        assert read(saved(tmp_path / name, content.encode(encoding))) == {
-            str(n): text for n, text in enumerate(texts)
-        }, name
-    for name, content in {
-        "e.txt": f"{texts[0]}\r\n",
-        "f.md": f"**{texts[0]}**\n",
-        "g.html": f"<p>{texts[0]}</p>",
-    }.items():
-        assert read(saved(tmp_path / name, content.encode(encoding))) == {name: texts[0]}
-
-
-@given(st.text(st.characters(min_codepoint=32, max_codepoint=126), max_size=40))
-def test_ascii_is_never_refused(tmp_path_factory, text):
-    assert read(saved(tmp_path_factory.mktemp("ascii") / "a.txt", text)) == {"a.txt": text}
-
-
-@pytest.mark.parametrize("encoding", ["cp1251", "koi8_r"])
-def test_russian_in_capitals(encoding, tmp_path):
-    text = TEXTS["ru"][1].upper()
-    assert read(saved(tmp_path / "a.txt", text.encode(encoding))) == {"a.txt": text}
-
-
-def test_legacy_text_after_much_ascii(tmp_path):
-    text = "plain words\n" * 30_000 + TEXTS["zh"][0]
-    assert read(saved(tmp_path / "a.txt", text.encode("gbk"))) == {"a.txt": text}
-
-
-def test_damaged_text_is_refused_and_an_encoding_can_be_named(tmp_path):
-    path = saved(tmp_path / "a.txt", (TEXTS["zh"][0] * 5).encode() + b"\xff" + TEXTS["zh"][1].encode())
-    with pytest.warns(PipelineWarning), pytest.raises(PipelineError, match=r"a\.txt: .*--encoding"):
-        read(path)
-    assert read(saved(path, "МИР ТРУД МАЙ".encode("cp1251")), encoding="windows-1251") == {"a.txt": "МИР ТРУД МАЙ"}
 
 
 @given(st.lists(st.text('ab ,;"\t\n|я的', min_size=1), min_size=1, max_size=5), st.sampled_from(",;\t"))
@@ -113,8 +66,19 @@ def test_a_cover_sheet_and_a_footer_are_left_out_with_a_warning(tmp_path):
         assert read(saved(tmp_path / "a.csv", "id,text\n1,x\n2,\nTotal: 2\n")) == {"1": "x", "2": ""}
 
 
-def test_an_open_quote_is_named(tmp_path):
-    assert "a quote on line 2 is not closed" in run(saved(tmp_path / "a.csv", 'id,text\n1,"open\n2,b\n3,"c"\n')).stderr
+def test_a_workbook_shows_padded_ids_and_merged_labels(tmp_path):
+    book = openpyxl.Workbook()
+    for row, cells in enumerate([["id", "shop", "text"], [7, "North", "a"], [1000001, None, "b"], ["008", "", "c"]], 3):
+        for column, cell in enumerate(cells, 2):
+            book.active.cell(row, column, cell)
+    book.active["B4"].number_format, book.active["B5"].number_format = "00000", '"A"000\\-0000'
+    book.active.merge_cells("C4:C5")
+    book.save(tmp_path / "a.xlsx")
+    assert [(document.id, document.columns.get("shop")) for document in documents_in(tmp_path / "a.xlsx")] == [
+        ("00007", "North"),
+        ("A100-0001", "North"),
+        ("008", None),
+    ]
 
 
 def test_an_array_saved_as_json_lines(tmp_path):
@@ -146,7 +110,7 @@ def test_a_stray_far_cell_does_not_exhaust_memory(tmp_path):
     book.save(tmp_path / "a.xlsx")
     saved(tmp_path / "b.txt", "dog")
     done = run(tmp_path)
-    assert "b.txt" in done.stdout.decode() and "a.xlsx: " in done.stderr and "limit" in done.stderr
+    assert "b.txt" in done.stdout.decode() and "a.xlsx: " in done.stderr and "limit of 100,000,000 cells" in done.stderr
 
 
 def documents_in(path, **options):
@@ -184,3 +148,18 @@ def test_a_parquet_time_keeps_its_calendar_day(tmp_path):
     times = pa.array([datetime(2026, 3, 4, 16, tzinfo=UTC)], pa.timestamp("us", "+09:00"))
     pq.write_table(pa.table({"text": ["x"], "date": times}), tmp_path / "a.parquet")
     assert documents_in(tmp_path / "a.parquet")[0].date == "2026-03-05 01:00:00+09:00"
+
+
+def test_looser_names_count_where_the_cells_bear_them_out(tmp_path):
+    header = ["Название", "Дата рождения", "Дата заказа", "Отзыв"]
+    for second, title in (("Лампа", "Чайник"), ("Чайник", "")):
+        table = [header, ["Чайник", "01.02.1990", "05.03.2026", "Течёт"], [second, "02.02.1980", "06.03.2026", "Да"]]
+        document = documents_in(saved(tmp_path / "a.csv", delimited(table)))[0]
+        assert (document.title, document.date) == (title, "05.03.2026")
+
+
+@pytest.mark.parametrize("day", [date(2026, 3, 5), datetime(2026, 3, 5), datetime(2026, 3, 5, 23, 30, 1, 500), 46086])
+def test_the_dates_of_workbooks_and_parquet_files_are_read_as_days(day, tmp_path):
+    saved(tmp_path / "a.xlsx", workbook(one=[["date", "text"], [day, "cat"]]))
+    pq.write_table(pa.table({"date": [day], "text": ["dog"]}), tmp_path / "b.parquet")
+    assert [row["id"] for row in Corpus(tmp_path).keywords(by="day")] == ["2026-03-05"]

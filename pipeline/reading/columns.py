@@ -1,62 +1,31 @@
 """Finding a table's text, id, title and date columns."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pipeline.options import ReadOptions
+from pipeline.reading.cells import Shape, has_letters, is_mostly, shape_of, volume
+from pipeline.reading.column_names import (
+    ABSTRACT_NAMES,
+    BODY_NAMES,
+    DATE_NAMES,
+    DATE_WORD,
+    ID_NAMES,
+    LOOSE_TITLE_NAMES,
+    TEXT_NAMES,
+    TITLE_NAMES,
+    names_writing,
+)
+from pipeline.reading.column_names import folded as folded
 from pipeline.reading.documents import NO_COLUMNS, Document
 from pipeline.reading.limits import Unreadable
 
-_TEXT_NAMES = frozenset(
-    """text content contents body fulltext bodytext article articletext document message comment review reviewtext
-    文本 正文 内容 內容 文章 全文 内文 內文 文本内容 文章内容 新闻内容 评论 評論 评论内容
-    本文 テキスト 記事 記事本文 コメント レビュー
-    текст содержание содержимое статья текстстатьи текстновости сообщение комментарий отзыв текстотзыва""".split()
-)
-# The first kind that a table has wins.
-_ID_NAMES = (
-    ["id"],
-    "docid documentid uid uuid 编号 編號 文档编号 文档id 标识 識別子 文書id 記事id 文書番号 番号".split()
-    + "ид идентификатор".split(),
-    "序号 序號 通番 no номер noпп код".split(),
-)
-_TITLE_NAMES = (
-    """title headline articletitle newstitle posttitle reviewtitle reviewheadline
-    标题 標題 新闻标题 新聞標題 文章标题 评论标题 题目 題目 篇名 タイトル 記事タイトル レビュータイトル 題名 表題 見出し
-    заголовок заглавие заголовокстатьи заголовокновости названиестатьи""".split(),
-    "subject heading 主旨 邮件主题 件名 темаписьма".split(),
-)
-_DATE_NAMES = (
-    """date published publishedat publisheddate publishdate publishtime publicationdate pubdate pubtime datepublished
-    posted postedat postdate reviewdate 日期 发布时间 發布時間 發佈時間 发布日期 發布日期 發佈日期
-    发表时间 發表時間 发表日期
-    评论时间 評論時間 评论日期 评价时间 日付 投稿日 投稿日時 公開日 公開日時 掲載日 配信日 配信日時 発行日 年月日
-    дата датапубликации датаотзыва опубликовано""".split(),
-    """created createdat createddate createdon createdutc createtime createdtime creationdate datecreated datetime
-    timestamp sent sentat submitted submittedat 创建时间 创建日期 提交时间 日時 作成日 作成日時 登録日 回答日 回答日時
-    受付日 タイムスタンプ датасоздания датаивремя датаобращения отметкавремени""".split(),
-    "time 时间 時間 время".split(),
-)
 _WITHIN_WORD = re.compile(r"[^\W\u3040-\u9fff]{2}")
-_PROSE = re.compile(r"[^\W\d_]{2}\W+(?:\w+\W+){2}\w|[\u3040-\u9fff][\u3000-\u9fff，]{7}")
+_FAR_MORE = 4  # a column with this many times another's text outweighs it
+_NEGLIGIBLE = 10  # and with this many, leaves no doubt
 
-
-def folded(name: str) -> str:
-    """A column name without its case, width, spaces and punctuation."""
-    plain = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(filter(str.isalnum, plain)) or plain.strip()
-
-
-def is_prose(cell: str) -> bool:
-    return bool(_PROSE.search(cell[:200])) and "://" not in cell[:10]
-
-
-def names_text(cells: Sequence[str], options: ReadOptions) -> bool:
-    """Whether a row can be the header, because it names a column that we are looking for."""
-    wanted = set(map(folded, options.text_columns)) or _TEXT_NAMES
-    return any(len(cell) < 100 and folded(cell) in wanted for cell in cells)
+Filled = Mapping[str, list[str]]  # the cells of each column that are not empty
 
 
 def matching(name: str, names: Sequence[str]) -> list[str]:
@@ -93,8 +62,53 @@ def _starts_with(text: str, title: str) -> bool:
     return text.startswith(title) and not _WITHIN_WORD.match(text, len(title) - 1)
 
 
-def _usual(kinds: Sequence[Sequence[str]], names: Sequence[str]) -> str:
-    return next((name for kind in kinds for name in names if folded(name) in kind), "")
+def _usual(kinds: Sequence[Sequence[str]], filled: Filled) -> str:
+    return next((name for kind in kinds for name in filled if folded(name) in kind), "")
+
+
+def _title_column(filled: Filled) -> str:
+    loose = (name for name in filled if folded(name) in LOOSE_TITLE_NAMES)
+    distinct = (name for name in loose if len(set(filled[name])) > 0.9 * len(filled[name]))
+    return _usual(TITLE_NAMES, filled) or next(distinct, "")
+
+
+def _date_column(filled: Filled) -> str:
+    """Failing a usual name, the only column with one like `order_date` whose cells have the digits for a date."""
+    likely = [
+        name
+        for name, cells in filled.items()
+        if DATE_WORD.match(folded(name)) and is_mostly([sum(map(str.isdigit, cell[:40])) > 4 for cell in cells])
+    ]
+    return _usual(DATE_NAMES, filled) or (likely[0] if len(likely) == 1 else "")
+
+
+def _leaders(names: Sequence[str], volumes: Mapping[str, int], lead: int) -> list[str]:
+    """Those that no other outweighs `lead` times."""
+    return [name for name in names if lead * volumes[name] >= max(map(volumes.__getitem__, names))]
+
+
+def _text_candidates(filled: Filled, title: str) -> list[str]:
+    """The columns that may be the text, by their names and by what they hold. Several mean that it is unclear."""
+    volumes = {name: volume(cells) for name, cells in filled.items()}
+    prose_flags = {name: [shape_of(cell) is Shape.PROSE for cell in cells] for name, cells in filled.items()}
+    prose = [name for name in filled if any(prose_flags[name])]
+    worded = [name for name in filled if any(map(has_letters, filled[name]))]
+    usual = [name for name in filled if folded(name.partition(" (")[0]) in TEXT_NAMES]
+    usual = [name for name in usual if name in worded or not filled[name]] or ([] if worded else usual)
+    if "text" in usual and "text (2)" not in usual:
+        return ["text"]
+    if usual := _leaders(usual, volumes, _NEGLIGIBLE):
+        if any(folded(name) in BODY_NAMES and is_mostly(prose_flags[name]) for name in usual):
+            return usual
+        rivals = [name for name in prose if volumes[name] > _FAR_MORE * max(map(volumes.__getitem__, usual))]
+        return [name for name in rivals if folded(name) in ABSTRACT_NAMES] or usual + rivals
+    if title and not prose and not any(map(names_writing, worded)):
+        return [title]
+    leaders = _leaders(prose, volumes, _NEGLIGIBLE) or _leaders(worded, volumes, _FAR_MORE) or list(filled)
+    named = [name for name in (leaders if prose else worded) if names_writing(name)]
+    if len(named) == 1 and (not prose or named[0] in _leaders(leaders, volumes, 1)):
+        return named
+    return leaders
 
 
 def choose_columns(names: Sequence[str], sample: Sequence[Mapping[str, str]], options: ReadOptions) -> Columns:
@@ -105,17 +119,17 @@ def choose_columns(names: Sequence[str], sample: Sequence[Mapping[str, str]], op
             raise Unreadable(f"{'several columns match' if found else 'no column matches'} {option} '{name}'; {listed}")
         return found[0]
 
-    id_column = named(options.id_column, "--id-column") if options.id_column else _usual(_ID_NAMES, names)
-    title = named(options.title_column, "--title-column") if options.title_column else _usual(_TITLE_NAMES, names)
-    date = named(options.date_column, "--date-column") if options.date_column else _usual(_DATE_NAMES, names)
+    filled: dict[str, list[str]] = {name: [] for name in names}
+    for cells in sample:
+        for name, cell in cells.items():
+            if name in filled and cell and not cell.isspace():
+                filled[name].append(cell)
+    id_column = named(options.id_column, "--id-column") if options.id_column else _usual(ID_NAMES, filled)
+    title = named(options.title_column, "--title-column") if options.title_column else _title_column(filled)
+    date = named(options.date_column, "--date-column") if options.date_column else _date_column(filled)
     if options.text_columns:
         return Columns(tuple(named(name, "--text-column") for name in options.text_columns), id_column, title, date)
-    others = [name for name in names if name != id_column]
-    known = [name for name in others if folded(name.partition(" (")[0]) in _TEXT_NAMES]
-    prose = [name for name in others if name != date and any(is_prose(cells.get(name, "")) for cells in sample)]
-    prose = [name for name in prose if name != title] or ([title] if title else [])
-    if len(known) > 1 and "text" in known and "text (2)" not in known:
-        known = ["text"]
-    if len(found := known or (others if len(names) == 1 else prose)) == 1:
+    others = {name: cells for name, cells in filled.items() if name not in (id_column, title, date)}
+    if len(found := names if len(names) == 1 else _text_candidates(others, title)) == 1:
         return Columns((found[0],), id_column, title, date, title_leads=title != found[0])
     raise Unreadable(f"cannot tell which column holds the text; {listed}; choose with --text-column")

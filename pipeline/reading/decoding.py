@@ -1,62 +1,48 @@
 """Bytes to text, through chardet."""
 
+import codecs
 import io
-import re
 from typing import IO
 
 from pipeline.reading.limits import DOCUMENT_BYTES, Unreadable, too_large
 
 _CANDIDATES = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "iso2022_jp_ext"),
-    *("cp1251", "koi8-r", "cp866", "cp1252"),
+    *("gb18030", "big5hkscs", "cp950", "cp932", "euc_jis_2004", "iso2022_jp_2", "iso2022_jp_ext", "cp949"),
+    *("cp1251", "koi8-r", "cp866", "iso8859-5", "mac-cyrillic", "cp1252", "mac-roman"),
 )
-_SAMPLE_BYTES = 256  # chardet is sure of far fewer, and its time grows with them
-# Damaged UTF-8 passes for a one-byte encoding, with less confidence than this.
-_LEAST_CONFIDENCE = 0.01
-_SURE_OF_RUSSIAN = 0.3
-_OTHER_CASE = bytes(byte ^ 0x20 if byte >= 0xC0 else byte for byte in range(256))
-# A run is cut in fours, which keeps UTF-16 in step, unless it follows the escape by which ISO-2022-JP
-# hides Japanese in ASCII bytes.
-_LONG_ASCII_RUN = re.compile(rb"(\x1b\$[^\x1b]*)|([\t-\r -~]{12})(?:[\t-\r -~]{4})++")
+# As many as chardet scores. Given more, it takes whatever follows a long ASCII start for CP1252.
+_JUDGED_BYTES = 16384
+# Damaged text passes for a one-byte encoding, and CP1251 in capitals for KOI8-R, with less confidence than these.
+_LEAST_CONFIDENCE, _LEAST_FOR_KOI8 = 0.01, 0.25
 
-
-def _evidence(stream: IO[bytes]) -> bytes:
-    """The first bytes that say something about the encoding. Plain ASCII says nothing, so long runs of it go."""
-    sample, size = b"", 2 * _SAMPLE_BYTES
-    while len(sample) <= _SAMPLE_BYTES and (block := stream.read(size)):
-        is_plain = block.isascii() and b"\x1b" not in block and b"\0" not in block
-        sample = _LONG_ASCII_RUN.sub(rb"\1\2", sample + (block[:64] if is_plain else block))
-        size = min(2 * size, 1 << 20)
-    stream.seek(0)
-    return sample
-
-
-def _guess(sample: bytes) -> tuple[float, str]:
-    import chardet
-
-    found = chardet.detect(
-        sample, include_encodings=_CANDIDATES, max_bytes=_SAMPLE_BYTES, compat_names=False, no_match_encoding=None
-    )
-    return found["confidence"], found["encoding"] or ""
+# With this error handler, a byte that cannot be decoded becomes a character that no valid file holds.
+MARK_BAD_BYTES, BAD_BYTE = "pipeline.mark", "\udcdc"
+codecs.register_error(MARK_BAD_BYTES, lambda error: (BAD_BYTE, error.end))
 
 
 def encoding_of(stream: IO[bytes], given: str | None) -> str:
     if given:
         return given
-    confidence, encoding = _guess(sample := _evidence(stream))
-    if encoding in ("cp1251", "koi8-r") and confidence < _SURE_OF_RUSSIAN:
-        # The capitals of each are the small letters of the other, and chardet expects small letters.
-        confidence, encoding = max((confidence, encoding), _guess(sample.translate(_OTHER_CASE)))
-    if encoding in ("ascii", "utf-8"):
-        return "utf-8"
-    if not encoding or confidence < _LEAST_CONFIDENCE:
+    import chardet
+
+    head = stream.read(_JUDGED_BYTES + 1)  # one more, so that chardet knows that the file goes on
+    stream.seek(0)
+    found = chardet.detect(
+        head, max_bytes=_JUDGED_BYTES, include_encodings=_CANDIDATES, compat_names=False, no_match_encoding=None
+    )
+    encoding = found["encoding"]
+    if not encoding or found["confidence"] < (_LEAST_FOR_KOI8 if encoding == "koi8-r" else _LEAST_CONFIDENCE):
         raise Unreadable("it is damaged, not text, or in an encoding that cannot be told; name one with --encoding")
-    return encoding
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 def undecodable(error: UnicodeError) -> str:
     return f"it is not valid {getattr(error, 'encoding', 'text')} throughout; name the right encoding with --encoding"
+
+
+def has_bad_byte(what: str) -> str:
+    return f"{what} has a byte that is not valid text; if many have, name the right encoding with --encoding"
 
 
 class _Borrowed(io.TextIOWrapper):
@@ -64,8 +50,8 @@ class _Borrowed(io.TextIOWrapper):
         """Whoever opened the stream closes it."""
 
 
-def opened_as_text(stream: IO[bytes], given: str | None) -> IO[str]:
-    text = _Borrowed(stream, encoding_of(stream, given))
+def opened_as_text(stream: IO[bytes], given: str | None, errors: str = MARK_BAD_BYTES) -> IO[str]:
+    text = _Borrowed(stream, encoding_of(stream, given), errors)
     if text.read(1) != "\ufeff":
         text.seek(0)
     return text
@@ -76,4 +62,4 @@ def whole_text(stream: IO[bytes], given: str | None) -> str:
         raise Unreadable(too_large("the file"))
     stream.seek(0)
     # The line break that an editor puts at the end is no part of the text.
-    return opened_as_text(stream, given).read().rstrip("\n")
+    return opened_as_text(stream, given, "strict").read().rstrip("\n")

@@ -5,7 +5,7 @@ DOCUMENT_BYTES = 256 << 20
 EXPANDED_BYTES = 256 << 20
 EXPANSION_RATIO = 100
 JSON_DEPTH = 100
-SHEET_CELLS = 200_000_000
+SHEET_CELLS = 100_000_000  # calamine enforces it
 
 
 class Unreadable(Exception):

@@ -1,23 +1,28 @@
 """Tables that are records with named fields: JSON Lines, JSON and Parquet."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from itertools import chain, count
 from typing import IO, Any
 
 from pipeline.analysis.chars import encodable
-from pipeline.errors import require
 from pipeline.options import ReadOptions
-from pipeline.reading.columns import Columns, choose_columns, folded, names_text
-from pipeline.reading.decoding import opened_as_text
+from pipeline.reading.cells import cell_text, sample_of
+from pipeline.reading.column_names import folded
+from pipeline.reading.columns import Columns, choose_columns
+from pipeline.reading.decoding import BAD_BYTE, has_bad_byte, opened_as_text
 from pipeline.reading.documents import BadRow, Document, Problem, Remark
-from pipeline.reading.grids import cell_text
-from pipeline.reading.limits import DOCUMENT_BYTES, JSON_DEPTH, Unreadable, check_expansion, too_large
+from pipeline.reading.grids import grid_documents
+from pipeline.reading.json_tables import rows_in
+from pipeline.reading.limits import DOCUMENT_BYTES, JSON_DEPTH, Unreadable, too_large
+from pipeline.reading.parquet import parquet_rows
 
-_HEAD_RECORDS = 100
 _TOO_DEEP = f"it nests JSON deeper than the limit of {JSON_DEPTH} levels"
 # Not strict: people type tabs and line breaks straight into strings.
 _DECODER = json.JSONDecoder(strict=False)
+_NOT_JSON = b"\0 \t\r\n\xef\xbb\xbf\xff\xfe"  # spaces and byte order marks, in any encoding
+_OBJECT_A_LINE = re.compile(r"\s*\{.*\}[ \t]*\n\s*\S")
 
 Record = tuple[int, dict[str, str] | Problem]
 
@@ -29,9 +34,12 @@ def _cells(value: Any, name: str, depth: int) -> Iterator[tuple[str, str]]:
         for key, inner in value.items():
             yield from _cells(inner, f"{name}.{key}" if name else str(key), depth + 1)
     elif isinstance(value, list):
-        yield name, "\n".join(cell for inner in value for _, cell in _cells(inner, "", depth + 1))
+        # A chat's message is a list of runs: plain strings, and objects such as {"type": "bold", "text": "Hi"}.
+        runs = [inner["text"] if isinstance(inner, dict) and "text" in inner else inner for inner in value]
+        joint = "" if runs != value and str in map(type, value) else "\n"
+        yield name, joint.join(cell for inner in runs for _, cell in _cells(inner, "", depth + 1))
     else:
-        yield name or "text", value.decode() if isinstance(value, bytes) else cell_text(value)
+        yield name or "text", cell_text(value)
 
 
 def flattened(value: Any) -> dict[str, str]:
@@ -48,7 +56,9 @@ def flattened(value: Any) -> dict[str, str]:
 def line_records(lines: Iterable[tuple[int, str]], file: str) -> Iterator[Record]:
     for row, line in lines:
         try:
-            if (line := line.lstrip("\ufeff")) and not line.isspace():
+            if BAD_BYTE in line:
+                yield row, BadRow(file, has_bad_byte(f"line {row}"))
+            elif (line := line.lstrip("\ufeff")) and not line.isspace():
                 yield row, flattened(_DECODER.decode(line))
         except (RecursionError, Unreadable):
             yield row, BadRow(file, f"line {row}: {_TOO_DEEP}")
@@ -62,7 +72,7 @@ def columns_of(head: list[Record], options: ReadOptions) -> Columns | None:
 
 
 def head_of(records: Iterator[Record]) -> list[Record]:
-    return list(islice(records, _HEAD_RECORDS))
+    return sample_of(records, lambda record: record[1].values() if isinstance(record[1], dict) else ())
 
 
 def _without_surrogates(document: Document) -> Document:
@@ -108,16 +118,21 @@ def lines_of(text: IO[str]) -> Iterator[tuple[int, str]]:
 
 
 def starts_array(stream: IO[bytes]) -> bool:
-    """Whether a file that is named as JSON Lines holds one array."""
-    head = stream.read(64).translate(None, b"\0 \t\r\n\xef\xbb\xbf\xff\xfe")
+    """Whether a file that is named as JSON Lines holds one value, on one line or over many."""
+    first, rest = stream.readline(2 * DOCUMENT_BYTES), stream.read(4096)
     stream.seek(0)
-    return head.startswith(b"[{")
+    start = first[:64].translate(None, _NOT_JSON)
+    return start.startswith(b"[{") or start in (b"[", b"{") or not rest.translate(None, _NOT_JSON)
+
+
+def _line_documents(text: IO[str], file: str, options: ReadOptions) -> Iterator[Document | Problem]:
+    return record_documents(file, line_records(lines_of(text), file), options)
 
 
 def json_lines(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Document | Problem]:
     if starts_array(stream):
         return json_array(stream, file, options)
-    return record_documents(file, line_records(lines_of(opened_as_text(stream, options.encoding)), file), options)
+    return _line_documents(opened_as_text(stream, options.encoding), file, options)
 
 
 def _json_values(text: str) -> Iterator[Any]:
@@ -133,21 +148,30 @@ def _json_values(text: str) -> Iterator[Any]:
         yield value
 
 
+def _checked_records(values: Iterable[Any], file: str) -> Iterator[Record]:
+    for row, cells in enumerate(map(flattened, values), 1):
+        is_damaged = BAD_BYTE in "".join(chain(cells, cells.values()))
+        yield row, BadRow(file, has_bad_byte(f"row {row}")) if is_damaged else cells
+
+
 def json_array(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Document | Problem]:
-    values = list(_json_values(opened_as_text(stream, options.encoding).read()))
-    if len(values) == 1 and isinstance(values[0], list):
-        values = values[0]
-    elif len(values) == 1 and isinstance(values[0], dict):
-        # An API's answer, such as {"total": 2, "items": [...]}, unless it is itself a document.
-        tables = [v for v in values[0].values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if len(tables) == 1 and not names_text(list(values[0]), options):
-            values = tables[0]
-    return record_documents(file, enumerate(map(flattened, values), 1), options)
+    text = opened_as_text(stream, options.encoding)
+    try:
+        values, left_out = rows_in(list(_json_values(content := text.read())), options.text_columns)
+    except Unreadable:
+        if not _OBJECT_A_LINE.match(content):
+            raise
+        text.seek(0)
+        yield from _line_documents(text, file, options)  # where a broken line costs only itself
+        return
+    if left_out:
+        yield Remark(file, f"left out the text in {', '.join(left_out[:10])}; choose with --text-column")
+    if values and all(isinstance(value, list) for value in values):
+        rows = ([flattened([cell])["text"] for cell in cells] for cells in values)
+        yield from grid_documents(file, enumerate(rows, 1), options)
+    else:
+        yield from record_documents(file, _checked_records(values, file), options)
 
 
 def parquet(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Document | Problem]:
-    table = require("pyarrow.parquet", "parquet").ParquetFile(stream)
-    groups = [table.metadata.row_group(at) for at in range(table.num_row_groups)]
-    check_expansion(sum(group.total_byte_size for group in groups), stream.seek(0, 2))
-    values = chain.from_iterable(batch.to_pylist() for batch in table.iter_batches(1024, use_threads=False))
-    return record_documents(file, enumerate(map(flattened, values), 1), options)
+    return record_documents(file, _checked_records(parquet_rows(stream), file), options)
