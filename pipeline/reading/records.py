@@ -89,7 +89,7 @@ def record_documents(
 ) -> Iterator[Document | Problem]:
     head = [] if columns else head_of(records)
     if not (columns := columns or columns_of(head, options)):
-        yield from (cells for _, cells in head[:1] if isinstance(cells, Problem))
+        yield from (Problem(*cells) for _, cells in head[:1] if isinstance(cells, Problem))
         return
     wanted = {folded(name): name for name in (*columns.text, columns.id, columns.title, columns.date) if name}
     textless = []
