@@ -13,7 +13,7 @@ from pipeline.arrays import Hashes, locate
 from pipeline.options import ReadOptions
 from pipeline.reading import records
 from pipeline.reading.columns import Columns
-from pipeline.reading.decoding import encoding_of, opened_as_text
+from pipeline.reading.decoding import MARK_BAD_BYTES, encoding_of, opened_as_text
 from pipeline.reading.documents import LineHashes
 from pipeline.reading.formats import Item, guarded, read_file
 from pipeline.reading.limits import DOCUMENT_BYTES, Unreadable
@@ -64,7 +64,10 @@ class Part:
             hashes = np.array([xxh3_64_intdigest(line, seed) for line in raw], np.uint64)
             wanted = ~locate(known_lines.get(self.file, hashes[:0]), hashes)[1]
             yield LineHashes(self.file, hashes)
-        numbered = ((lines.first_row + at, raw[at].decode(lines.encoding)) for at in wanted.nonzero()[0].tolist())
+        numbered = (
+            (lines.first_row + at, raw[at].decode(lines.encoding, MARK_BAD_BYTES))
+            for at in wanted.nonzero()[0].tolist()
+        )
         yield from records.record_documents(
             self.file, records.line_records(numbered, self.file), options, lines.columns
         )
