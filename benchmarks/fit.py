@@ -3,7 +3,7 @@
     python benchmarks/fit.py LANG SET.jsonl.gz... [--rounds 2] [--write]
 
 A set's lines have `text` and `keywords`. Starting from tokenizers/LANG/weights.toml, each weight in turn is scaled up
-and down, and a change stays if it gains enough on the fitting halves. `--rounds 0` only reports.
+or down for as long as that gains enough on the fitting halves. `--rounds 0` only reports.
 """
 
 import argparse
@@ -77,8 +77,10 @@ def fit(weights, samples, rounds):
     for _ in range(rounds):
         for name, key in free_weights(weights):
             for step in STEPS:
-                if (found := gain(tried := scaled(weights, name, key, step))) > best + LEAST_GAIN:
+                before = best
+                while (found := gain(tried := scaled(weights, name, key, step))) > best + LEAST_GAIN:
                     weights, best = tried, found
+                if best > before:
                     break
     return weights
 

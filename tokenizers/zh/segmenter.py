@@ -1,21 +1,23 @@
 """jieba, its Rust port rjieba, and OpenCC."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import opencc
 import rjieba
-from opencc import OpenCC
 
 from pipeline.analysis.chars import HAN, CharTable, Text, class_of, codes_of, sections, string_of
 from pipeline.arrays import Ints, bounds_of, distinct, where
 
-_simplify = OpenCC("t2s").convert
+# By its full path, since OpenCC looks for a bare name in the working folder first.
+simplify: Callable[[str], str] = opencc.OpenCC(str(Path(opencc.__file__).parent / "clib/share/opencc/t2s.json")).convert
 _UNCHANGED, _TRADITIONAL = 1, 2
-_script_of = CharTable(lambda c: _TRADITIONAL if class_of(c) == HAN and _simplify(c) != c else _UNCHANGED, np.uint8)
+_script_of = CharTable(lambda c: _TRADITIONAL if class_of(c) == HAN and simplify(c) != c else _UNCHANGED, np.uint8)
 
 _RAW_CHARS = 2000  # jieba's HMM is quadratic in a run's length
 
@@ -41,7 +43,7 @@ def simplified(text: Text) -> Text:
     codes = text.codes.copy()
     for line in distinct(bounds.searchsorted(traditional, "right")).tolist():
         start, end = bounds[line - 1 : line + 1].tolist()
-        if len(line_text := _simplify(text.string[start:end])) == end - start:
+        if len(line_text := simplify(text.string[start:end])) == end - start:
             codes[start:end] = codes_of(line_text)
     return Text.from_codes(codes)
 

@@ -1,7 +1,5 @@
 """What a Chinese word can do in a keyword, from jieba's tag and frequency for it."""
 
-from itertools import repeat
-
 import numpy as np
 import rjieba
 
@@ -24,50 +22,69 @@ from pipeline.arrays import (
 
 from ..en.words import analyse_foreign
 from ..lists import word_list
+from . import characters as chars
+from . import compounds, grammar, opinions, people, transliterations
+from .dictionary import Words, by_tag
 
-PERSON, PLACE, VERB = 1, 2, 4
-_FOREIGN_PERSON = 8
-_GRAMMAR_OF_TAG = {"": PERSON, "nr": PERSON, "nrfg": PERSON, "nrt": _FOREIGN_PERSON, "ns": PLACE, "v": VERB}
-_ROLE_OF_TAG = {
-    tag: role
-    for role, tags in {
+_ROLE_OF_TAG = by_tag(
+    {
         Role.STOP: "c e o p r rg rr rz u ud ug uj ul uv uz y",
         Role.NUMBER: "m mg mq q",
-        Role.OTHER: "df dg f i t tg z zg",
-        Role.MODIFIER: "a ad ag b d h s vd",
+        Role.OTHER: "d df dg f i t tg z zg",
+        Role.MODIFIER: "a ad ag b h s vd",
         Role.ACTION: "v vg vi vq",
-        Role.NAME: "j nr nrfg nrt ns nt nz",
-    }.items()
-    for tag in tags.split()
-}
+        Role.NAME: "nrfg nrt ns nt",
+    },
+    Role.NOUN,
+)
 _STOP = word_list("zh")
+_NO_TOPIC = word_list("zh-verbs") | word_list("zh-vague")
 _LISTED = {
+    **dict.fromkeys(word_list("zh-nouns"), Role.NOUN),
     **dict.fromkeys(word_list("zh-generic"), Role.GENERIC),
-    **dict.fromkeys(word_list("zh-verbs"), Role.OTHER),
+    **dict.fromkeys(_NO_TOPIC | opinions.FUNCTION_WORDS, Role.OTHER),
     **dict.fromkeys(_STOP, Role.STOP),
 }
-_is_function_word = one_of(word for word in _STOP | word_list("zh-verbs") if len(word) == 1)
-_is_surname = one_of(
-    "王李张刘陈杨赵吴徐孙胡朱何郭罗郑梁谢宋唐韩冯邓曹彭曾肖董袁潘蒋蔡杜魏吕丁沈姚卢姜崔谭陆汪廖贾韦邹孟熊秦邱尹薛习"
-)
-_is_numeral_or_measure = one_of("〇零一二两三四五六七八九十百千万亿几年月日届次名位项条件张只辆艘架所座份亩吨岁号")
-_is_suffix = one_of("化性率度量型式法器剂体学论者员家权制业力值场站机仪品物素类系层面线点区群流源期界链网端版库")
-_is_prefix = one_of("非超微总多单双半反抗亚副全零")
-_is_large_numeral, _is_unit = one_of("万亿"), one_of("人元吨亩户台辆")
-_is_name_dot = one_of("·•‧")  # between the parts of a foreign name
+_OUTSIDE_COMPOUNDS = _NO_TOPIC | _STOP
+_is_numeral = one_of("〇零一二两三四五六七八九十百千万亿几")
+_is_measure = one_of("年月日届次名位项条件张只辆艘架所座份亩吨岁号人元户台个家大批种类天点")
+_is_suffix = one_of("化性率度量型式法器剂体学论者员家权制业力值场站机仪品物素类系层面线区群流源期界链网端版库车包图")
+_is_prefix = one_of("非微总多单双半反抗亚副全零")
+_is_complement = one_of("到出上下来去成至于为给住完好开起过着了掉得满向往在自有")  # as in 增至, 走上
+_ends_short_name = one_of("盟协军共委联行视")  # as in 欧盟, 政协
+_is_glued_before, _is_glued_after = one_of(chars.GLUED_BEFORE), one_of(chars.GLUED_AFTER)
+_ends_title = one_of("长员师家")
+_FLAGS_OF_WORDS = {
+    grammar.TITLE: word_list("zh-titles"),
+    grammar.BEFORE_NAME: "会见 接见 陪同 任命 采访 邀请 授予 战胜 击败 淘汰 叫 名叫 和 与 同 、",
+    grammar.AFTER_NAME: "说 表示 认为 指出 强调 介绍 告诉 称 等 出席 会见 率领 主持 参加 担任 摄 报道 和 、 (",
+    grammar.AFTER_NOUN: "的 。 ) ”",
+    grammar.BEFORE_VERB: "将 要 会 能 可 可以 能够 应 应该 必须 需 需要 正 正在 并 地 来 去 被 所 以 就",
+    grammar.AFTER_VERB: "了 着 过 到 得 出 起 好 为 成 于 给 在",
+}
+_FLAGS_OF: dict[str, int] = {}
+for _flag, _words in _FLAGS_OF_WORDS.items():
+    for _word in _words.split() if isinstance(_words, str) else _words:
+        _FLAGS_OF[_word] = _FLAGS_OF.get(_word, 0) | _flag
 # Latin words are long in characters for what they say, and the shortest are mostly units and symbols.
-_FOREIGN_RARITY, _SYMBOL_RARITY = 0.4, 0.3
+_FOREIGN_RARITY, _SYMBOL_RARITY = 0.65, 0.4
 _DICTIONARY_TOTAL = 60_101_967
-_RARE = 1500  # jieba's tags are unreliable for words less frequent than this
+_RARE = 1500  # jieba's tags are unreliable for characters less frequent than this
 
 
 def _foreign(forms: Forms) -> Readings:
-    readings, is_dot = analyse_foreign(forms), _is_name_dot(forms.first)
+    readings, is_dot = analyse_foreign(forms), transliterations.is_name_dot(forms.first)
+    role = np.asarray(readings.role)
+    letters = (
+        transliterations.foreign_letters(forms),
+        opinions.foreign_letters(role),
+        compounds.foreign_letters(forms, role),
+    )
+    flags = {grammar.NUMERAL | grammar.AFTER_VERB: role == Role.NUMBER, grammar.SUBJECT: role >= Role.GENERIC}
     return readings._replace(
         key=np.where(is_dot, "·", readings.key),
-        role=np.where(is_dot, Role.LINK, readings.role),
-        grammar=0,
-        rarity=np.where(is_dot, 1, np.where(forms.size < 3, _SYMBOL_RARITY, _FOREIGN_RARITY)),
+        grammar=grammar.packed(letters, flags) | picked(_FLAGS_OF, forms.string),
+        rarity=np.where(forms.size < 3, _SYMBOL_RARITY, _FOREIGN_RARITY),
     )
 
 
@@ -82,46 +99,76 @@ def _sub_words(words: Forms) -> tuple[Ints, Strings]:
     return np.bincount(owner[kept] // 2, minlength=len(words.size)), mapped(str.lower, object, pieces[kept])
 
 
-def _character_roles(char: Ints, role: Ints, frequency: Ints) -> Ints:
+def _character_roles(words: Words, tagged: Ints) -> Ints:
+    char = words.forms.first
     rules = (
-        (_is_numeral_or_measure(char), Role.NUMBER),
-        ((role >= Role.NOUN) | _is_suffix(char) | (frequency < _RARE), Role.SUFFIX),
-        (_is_prefix(char) | (role == Role.MODIFIER) | (role == Role.ACTION), Role.PREFIX),
+        (_is_suffix(char), Role.SUFFIX),
+        (_is_numeral(char) | _is_measure(char), Role.NUMBER),
+        (words.tagged("j ns nr") & (words.frequency >= _RARE), Role.PREFIX),  # mostly short for a country
+        (words.tagged("v vg a ag d") & (words.frequency >= _RARE // 5), Role.PREFIX),
+        ((tagged >= Role.NOUN) | (words.frequency < _RARE), Role.SUFFIX),
+        (_is_prefix(char) | (tagged == Role.MODIFIER) | (tagged == Role.ACTION), Role.PREFIX),
     )
     return first_that_applies(rules, Role.OTHER)
 
 
-def _roles(words: Forms, tag: Strings, is_known: Flags, frequency: Ints) -> Ints:
-    listed, tagged = picked(_LISTED, words.string), picked(_ROLE_OF_TAG, tag, Role.NOUN)
-    first, last = words.first, words.last
+def _is_clause(words: Words) -> Flags:
+    """The dictionary has many pieces of sentences as words: 发表声明, 今天上午, 有所提高."""
+    is_clause = np.zeros(len(words.tag), bool)
+    long = where((words.forms.size > 3) & ~words.tagged("ns nt"))
+    is_clause[long] = [
+        word[:2] in _OUTSIDE_COMPOUNDS or word[-2:] in _OUTSIDE_COMPOUNDS for word in words.forms.string[long].tolist()
+    ]
+    return is_clause
+
+
+def _roles(words: Words) -> Ints:
+    forms = words.forms
+    listed, tagged = picked(_LISTED, forms.string), _ROLE_OF_TAG.take(words.tag)
+    first, last, is_new = words.first, words.last, words.is_guess
     rules = (
         (listed > 0, listed),
         (tagged == Role.STOP, Role.STOP),
-        (words.size == 1, _character_roles(first, tagged, frequency)),
-        (~is_known & (_is_function_word(first) | _is_function_word(last)), Role.OTHER),  # the HMM glued it on
-        ((words.size == 2) & _is_large_numeral(first) & _is_unit(last), Role.NUMBER),
+        (forms.size == 1, _character_roles(words, tagged)),
+        ((forms.size == 2) & _is_numeral(first) & _is_measure(last), Role.NUMBER),
+        (people.is_known_person(words), Role.PERSON),
+        (transliterations.is_transliteration(words) & words.tagged("- nr nz") & (forms.size > 2), Role.NAME),
+        (is_new & (_is_glued_before(first) | _is_glued_after(last)), Role.OTHER),
+        (((tagged == Role.ACTION) | words.tagged("l")) & _is_complement(last), Role.OTHER),
+        (_is_clause(words), Role.OTHER),
+        (words.tagged("j") & _ends_short_name(last), Role.NAME),
     )
     return first_that_applies(rules, tagged)
 
 
-def _grammar(words: Forms, tag: Strings) -> Ints:
-    grammar = picked(_GRAMMAR_OF_TAG, tag)
-    # jieba tags many common nouns as people, so a person must also start with a surname.
-    grammar[(grammar == PERSON) & ~(_is_surname(words.first) & (words.size < 4))] = 0
-    grammar[(grammar == VERB) & (words.size == 1)] = 0
-    grammar[grammar == _FOREIGN_PERSON] = PERSON
-    return grammar
+def _grammar(words: Words, role: Ints) -> Ints:
+    listed = picked(_FLAGS_OF, words.forms.string)
+    is_title = (listed & grammar.TITLE > 0) | (_ends_title(words.last) & words.tagged("n") & (role == Role.NOUN))
+    is_name = (role == Role.NAME) | (role == Role.PERSON)
+    flags = {
+        **people.flags(words, role),
+        grammar.TITLE | grammar.BEFORE_NAME | grammar.AFTER_NAME: is_title,
+        grammar.PROPER: is_name,
+        grammar.PLACE: is_name & words.tagged("ns"),
+        grammar.NUMERAL: role == Role.NUMBER,
+        grammar.MEASURE: (words.size == 1) | (words.is_guess & _is_measure(words.first)),
+        grammar.SUBJECT: (role >= Role.ACTION) & (role != Role.PERSON),
+        grammar.VERB: (role == Role.ACTION),
+        grammar.BEFORE_VERB: words.tagged("d ad r t") | (role == Role.PERSON),
+        grammar.AFTER_VERB: words.tagged("r m") | is_name,
+    }
+    letters = (transliterations.letters(words), opinions.letters(words, role), compounds.letters(words, role))
+    bits: Ints = grammar.packed(letters, flags) | listed
+    return bits
 
 
-def _native(words: Forms) -> Readings:
-    tag = strings([cut[0][1] if len(cut) == 1 else "" for cut in map(rjieba.tag, words.string.tolist(), repeat(False))])
-    is_known, frequency = tag.astype(bool), np.ones(len(tag), np.int64)
-    frequency[is_known] = mapped(rjieba.suggest_freq, np.int64, words.string[is_known])
+def _native(forms: Forms) -> Readings:
+    words = Words.of(forms)
     # From 0.7 for the commonest words of jieba's dictionary to 1.2 for those that it lacks.
-    rarity = (np.log(_DICTIONARY_TOTAL / frequency) / 12) ** 0.4
-    key, role = mapped(str.lower, object, words.string), _roles(words, tag, is_known, frequency)
-    part_count, parts = _sub_words(words)
-    return Readings(words.number, key, role, _grammar(words, tag), rarity, part_count=part_count, parts=parts)
+    rarity = (np.log(_DICTIONARY_TOTAL / words.frequency) / 12) ** 0.4
+    key, role = mapped(str.lower, object, forms.string), _roles(words)
+    part_count, parts = _sub_words(forms)
+    return Readings(forms.number, key, role, _grammar(words, role), rarity, part_count=part_count, parts=parts)
 
 
 def analyse(forms: Forms) -> list[Readings]:

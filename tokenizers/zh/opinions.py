@@ -1,0 +1,140 @@
+"""Opinions and negations: 不好吃, 太慢, 没给发票. With a noun before it, one makes a phrase: 送餐太慢.
+
+The letters:
+    f  an adverb that adds nothing: 也, 还是     d  one of degree: 很, 有点      N  a negation: 不, 没有, 不太
+    a  an adjective      o  an opinion by itself: 好吃, 很快                    k  one that takes a verb: 难, 不好
+    v  a verb            x  a negated one: 没送, 找不到      c  a negated result after one: 不了, 不到
+    n  a noun            u  无 or 非, which also make nouns  l  a particle that ends a clause
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from pipeline.analysis.chars import one_of
+from pipeline.analysis.roles import Role
+from pipeline.arrays import Ints, picked, where
+
+from .adverbs import ADJECTIVES, DEGREES, EXCESSES, FILLERS, LEADS, NEGATIONS, OPINIONS, PARTICLES, negates, parted
+from .dictionary import Words, entry
+from .grammar import OPINION, SUBJECT, Sentences, Unit, lettered
+
+_RESULTS = frozenset(
+    "不了 不到 不上 不下 不出 不开 不动 不住 不着 不清 不完 不起 不惯 不掉 不进 不下去 不出来 不进去".split()
+)
+_TAKE_VERBS = frozenset("难 好 容易 值得".split())
+_NOT_NEGATIONS = (
+    "不过 不仅 不但 不光 不只 不止 不管 不论 不然 不断 不停 不少 不同 不久 不禁 不时 不免 不愧 不妨 不得不 "
+    "差不多 了不起 对不起 要不是 要不然 说不定 怪不得 恨不得 忍不住 少不了 离不开 舍不得 "
+    "不得了 不外乎 不良 不料 不好意思 没想到 未来 别人 别的 别处"
+)
+_CODE_OF = {
+    word: ord(letter)
+    for letter, words in {
+        "a": ADJECTIVES,
+        "o": OPINIONS,
+        "f": FILLERS,
+        "d": DEGREES,
+        "N": NEGATIONS,
+        "c": _RESULTS,
+        "k": _TAKE_VERBS,
+        "u": "无非",
+        "v": "给 有 到 来 去 在 会 能 要 让 按 按照 像".split(),
+        "l": [*PARTICLES, *"的 呢 嘛 死 极了 死了 点 些 一些".split()],
+        "-": _NOT_NEGATIONS.split(),
+    }.items()
+    for word in words
+}
+_COUNTED_AS = {**dict.fromkeys(EXCESSES, "太"), **NEGATIONS}
+_PLAIN_EITHER_WAY = OPINIONS | set("好慢快贵脏")  # 太 changes nothing in these
+FUNCTION_WORDS = LEADS | _RESULTS
+_is_lead, _is_negation = one_of(word[0] for word in LEADS), one_of("不没")
+_is_adjective = one_of(word for word in ADJECTIVES if len(word) == 1)
+
+_PATTERN = re.compile(
+    rb"""[fdNuakocx](?:
+        (?<=[fd]) [fd]{0,3} (?: N%(negated)b | x%(rest)b | kv? | [ao] | (?<=d)[vn]%(end)b )
+      | (?<=N) %(negated)b
+      | (?: (?<=x) | (?<=vc) ) %(rest)b
+      | (?<=u) [nva]
+      | (?<=k) (?: v%(end)b | [ao] )
+      | (?<=[nv,][ak]) %(end)b
+      | (?<=o) (?!n)
+    )""".replace(b"%(negated)b", rb"[fdN]{0,4} (?: kv? | [ao] | [vx]{1,2}%(rest)b | %(distant)b | n{1,3} )")
+    # A negation reaches an adjective that ends its clause: 没有想象中那么好.
+    .replace(b"%(rest)b", rb"(?: %(distant)b | n{1,3}(?!v) )?")
+    .replace(b"%(distant)b", rb"[-nvl]{0,4} d{0,2} [aok]%(end)b")
+    .replace(b"%(end)b", rb"(?=[l,])"),
+    re.VERBOSE,
+)
+
+
+def _letter_of_glued(word: str) -> str:
+    """For a word that may hold an adverb, a negation or an adjective; nothing if it does not."""
+    _, leads, rest = parted(word)
+    tag, rest = entry(word)[0], rest.rstrip(PARTICLES)
+    if tag and not leads and len(word) == 3 and word[1] == "不" and word[0] != word[2]:
+        return "x" if tag in ("v", "l", "d") else ""
+    if not rest:
+        return "" if not leads else "N" if negates(leads) else "f" if leads[-1] in FILLERS else "d"
+    if rest in _TAKE_VERBS and leads:
+        return "k"
+    if rest in ADJECTIVES and rest != word and (tag[:1] not in ("n", "b", "j") or negates(leads)):
+        return "o"
+    return "x" if negates(leads) and tag[:1] in ("", "v", "a", "d") else ""
+
+
+def letters(words: Words, role: Ints) -> Ints:
+    text = words.forms.string
+    found = lettered(
+        (words.tagged("a ad ag an z"), "a"),
+        (words.tagged("v vd vg vi vq"), "v"),
+        ((role >= Role.ACTION) & (role != Role.PERSON), "n"),
+    )
+    may_be_glued = _is_lead(words.first) | _is_negation(words.second) | (words.last == ord("了"))
+    may_be_glued |= words.is_guess & (_is_lead(words.second) | _is_adjective(words.second))
+    for word in where(may_be_glued & (words.size > 1) & (words.size < 5)).tolist():
+        found[word] = ord(_letter_of_glued(text[word]) or chr(found[word]))
+    listed = picked(_CODE_OF, text)
+    return np.where(listed > 0, listed, found)
+
+
+def foreign_letters(role: Ints) -> Ints:
+    return lettered((role == Role.MARK, ","), (role >= Role.GENERIC, "n"))
+
+
+def _key(words: list[str], shape: str) -> str:
+    """The same for 很好吃 and 好吃, and for 不太好吃 and 一点也不好吃."""
+    key = ""
+    for word, letter in zip(words, shape, strict=True):
+        subject, leads, rest = parted(word) if letter in "fdNokx" else ("", (), word)
+        key += subject + "".join(_COUNTED_AS.get(lead, "") for lead in leads) + rest
+    key = key.replace("不太", "不").rstrip(PARTICLES)
+    return key.removeprefix("太") if key.removeprefix("太") in _PLAIN_EITHER_WAY else key
+
+
+@lru_cache(50_000)
+def _opinion(run: str, shape: str, has_subject: bool) -> Unit:
+    words, fillers = run.split(), len(shape) - len(shape.lstrip("f"))
+    key, has_object = _key(words, shape), bool(re.search("[vxc]n+$", shape))
+    if has_subject and (fillers or shape == "a" or run in _TAKE_VERBS):
+        return Unit(0, len(words), key, Role.PREDICATE, keeps_words=has_object)
+    return Unit(fillers, len(words) - fillers, key, Role.OPINION, keeps_words=has_object)
+
+
+def opinions(sentences: Sentences) -> Iterator[Unit]:
+    tokens, grammar = sentences.tokens, sentences.grammar
+    for first, run, shape in sentences.find(_PATTERN, OPINION):
+        if shape[0] == "c":
+            first, run, shape = first - 1, f"{tokens.lexicon.key[tokens.word[first - 1]]} {run}", "v" + shape
+        after = first + len(shape)
+        noun_follows = grammar.item(after) & SUBJECT and sentences.touches_next[after - 1]
+        if run.startswith("非 ") or (noun_follows and (shape[0] == "u" or (shape == "Na" and run.startswith("不 ")))):
+            role = Role.MODIFIER if noun_follows and shape[1] != "n" else Role.NOUN  # 不饱和脂肪酸, 非线性
+            yield Unit(first, len(shape), run.replace(" ", ""), role, keeps_words=False)
+        else:
+            has_subject = grammar.item(first - 1) & SUBJECT and sentences.touches_next[first - 1]
+            opinion = _opinion(run, shape, bool(has_subject))
+            yield Unit(first + opinion.first, *opinion[1:])
