@@ -17,6 +17,7 @@ from pipeline.arrays import (
     Strings,
     bounds_of,
     concatenated,
+    distinct,
     narrowed,
     numbered,
     ordered_by,
@@ -75,8 +76,9 @@ class Candidates:
         return self.occurrences.take(self.occurrence_bounds.take(pairs + 1) - 1)
 
 
-def _line_bounds(tokens: Tokens) -> Ints:
-    return np.concatenate(([0], where(tokens.first_char == ord("\n")) + 1), dtype=np.int32)
+def _line_bounds(tokens: Tokens, doc_bounds: Ints) -> Ints:
+    """With --raw, a document need not end in a line break."""
+    return distinct(np.concatenate((doc_bounds, where(tokens.first_char == ord("\n")) + 1), dtype=np.int32))
 
 
 def _title_ends(line_bounds: Ints, doc_bounds: Ints) -> Ints:
@@ -89,11 +91,8 @@ def _title_ends(line_bounds: Ints, doc_bounds: Ints) -> Ints:
 def candidates_of(batch: TokenizedBatch, plain: bool = False) -> Candidates:
     """With `plain` there are only words."""
     tokens, adapter = batch.tokens, batch.tokens.adapter
-    vocabulary, doc_bounds, line_bounds = (
-        Vocabulary.of(tokens),
-        tokens.doc_bounds(len(batch.docs)),
-        _line_bounds(tokens),
-    )
+    vocabulary, doc_bounds = Vocabulary.of(tokens), tokens.doc_bounds(len(batch.docs))
+    line_bounds = _line_bounds(tokens, doc_bounds)
     words = count_words(tokens, vocabulary)
     linked = np.zeros(len(tokens.doc), bool) if plain else links(tokens)
     phrases = NO_PHRASES if plain else count_phrases(tokens, linked, vocabulary.tokens_among(adapter.conjunctions))

@@ -51,11 +51,13 @@ def sentence_starts(tokens: Tokens) -> Flags:
     return opens
 
 
-def _longest_repeats(phrases: Phrases, tokens: int) -> Ints:
+def _longest_repeats(phrases: Phrases, role: Ints) -> Ints:
     """The size of the longest phrase that its document repeats and that starts at each token, or just before."""
     count = phrases.counted.counts.values
     repeated = where((count > 1).repeat(count) & ~phrases.is_loose)
-    longest = np.zeros(tokens + 1, np.uint8)
+    last = phrases.counted.place.take(repeated) + phrases.size.take(repeated) - 1
+    repeated = repeated.compress(role.take(last) < Role.OPINION)  # a noun is whole beside its predicate
+    longest = np.zeros(len(role) + 1, np.uint8)
     np.maximum.at(longest, phrases.counted.place.take(repeated) + 1, phrases.size.take(repeated))
     return np.maximum(longest[1:], longest[:-1])
 
@@ -84,7 +86,7 @@ class TokenFeatures:
         )
         # By nesting, left role and right role.
         self._whole = np.multiply.outer(np.array((1, style.nested), np.float32), np.outer(*sides))
-        self._longest_repeat = _longest_repeats(phrases, len(role))
+        self._longest_repeat = _longest_repeats(phrases, role)
         self.opens_sentence = sentence_starts(tokens)
         self._oddness = lexicon.oddness[tokens.reading]
         self._capitals = _case_of(tokens.first_char) + _case_of(tokens.last_char)

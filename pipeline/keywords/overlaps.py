@@ -14,6 +14,7 @@ class Ranked(NamedTuple):
     row: Ints
     start: Ints
     size: Ints
+    stands_apart: Ints | None = None  # 1 for an opinion and -1 for a topic, which are two ideas even if they overlap
 
 
 def _links(one: Ints, other: Ints) -> Ints:
@@ -31,7 +32,7 @@ def _overlaps(ranked: Ranked) -> Ints:
 
 def _holders(ranked: Ranked, words: Ints) -> tuple[Ints, Ints]:
     """Candidates that hold all the words of another in their row, and those others."""
-    row, first, size = ranked
+    row, first, size, _ = ranked
     hashes, bounds = hash_numbers(words.take(spread(first, size))), bounds_of(size)
     owner, start = np.arange(len(row)).repeat(size), np.arange(bounds[-1])
     # Every run of words in every candidate.
@@ -51,6 +52,8 @@ def remove_overlaps(ranked: Ranked, words: Ints, top: int) -> Ints:
     Two repeat each other if their spans overlap or one holds the other's words.
     """
     links = np.sort(np.concatenate((_links(*_holders(ranked, words)), _overlaps(ranked))))
+    if (side := ranked.stands_apart) is not None:
+        links = links.compress(side.take(links >> 32) * side.take(links & 0xFFFFFFFF) >= 0)
     is_chosen = bytearray([True]) * len(ranked.row)
     for worse, better in zip((links >> 32).tolist(), (links & 0xFFFFFFFF).tolist(), strict=True):
         if is_chosen[better]:

@@ -7,12 +7,14 @@ import numpy as np
 from pipeline.arrays import Floats, Ints, best_per_row, bounds_of, where
 from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates
+from pipeline.keywords.features import OPINION
 from pipeline.keywords.overlaps import Ranked, remove_overlaps
 from pipeline.keywords.score import KeywordOptions, Scores
 from pipeline.keywords.spelling import spell
 from pipeline.rows import Keyword, KeywordsRow
 
 _SHORTLIST_FACTOR = 2
+_TOPIC_COUNT = 3  # a noun that occurs this often is listed beside an opinion of it
 
 
 def best_pairs(scores: Scores) -> tuple[Ints, Floats]:
@@ -29,7 +31,8 @@ def best_pairs(scores: Scores) -> tuple[Ints, Floats]:
     best = best_per_row(doc, score, tie, limit)
     while True:
         row, pair = doc.take(best), pairs.take(best)
-        ranked = Ranked(row, features.shown.take(pair), features.size.take(pair))
+        side = np.where(features.kind.take(pair) == OPINION, 1, -1 * (candidates.count.take(pair) >= _TOPIC_COUNT))
+        ranked = Ranked(row, features.shown.take(pair), features.size.take(pair), side)
         kept = remove_overlaps(ranked, candidates.word, top)
         listed, found = (np.bincount(rows, minlength=len(candidates.docs)) for rows in (row, row.take(kept)))
         ran_out = (listed == limit) & (found < top)
