@@ -1,4 +1,4 @@
-"""Files that earlier releases wrote. The two of format 1 come from commit 4f3d70c, and hold model-written text."""
+"""Index files that must always open, with model-written text. Those of format 1 were written by commit 4f3d70c."""
 
 import os
 import random
@@ -45,8 +45,9 @@ def contents(index):
         return [corpus.document(name) for name in corpus.ids], april, list(corpus.search(["батарея", "物流"]))
 
 
-def test_format_1_opens_whole_and_takes_more(tmp_path):
-    index = copy_of("format-1.idx", tmp_path)
+@pytest.mark.parametrize("name", ["format-1.idx", "format-2.idx"])
+def test_it_opens_whole_and_takes_more(tmp_path, name):
+    index = copy_of(name, tmp_path)
     wanted = {"id": "b", "lang": "zh", "title": "电池很贵。", "text": "电池很贵。", "columns": {"topic": "energy"}}
     assert Corpus.open(index).document("b") == wanted
     assert Corpus.from_texts({"d": "кошка"}).index(index) == summary(added=1, unchanged=3)

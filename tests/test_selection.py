@@ -106,6 +106,7 @@ def test_groups_agree_with_a_plain_model(rows, period, is_period_first):
 |5 марта 2026 г., 14:30|5 мар. 2026 года в 9:05
 |20260305|20260305143000|20260305.0|46086|46086.99|2026-03-05 00:00:00|2026-03-05T23:59:59.5-08:00|2026-03-05T00:10:00Z
 |1772712000|1772712000000|1772712000.5|March 5, 2026|March 5th, 2026 at 11:30 PM|5-Mar-26
+|2026_03_05|14:30 05.03.2026|чт, 05.03.2026|发布于 2026-03-05 14:30|投稿日：2026年3月5日|Reviewed on March 5, 2026
 |Thu, 05 Mar 2026 23:30:00 -0800|Thu Mar 05 23:30:00 +0000 2026|2026. 3. 5.|05.03.2026 23:15""".replace("\n", "").split(
         "|"
     ),
@@ -121,6 +122,16 @@ def test_the_column_settles_day_against_month():
     for cells in (["05/03/2026", "06/03/2026"], ["05/03/2026", "25/03/2026", "03/25/2026"], ["26/03/05"]):
         with pytest.raises(UsageError, match="which is the day and which the month"):
             labels(table(posted=cells), "month")
+
+
+@pytest.mark.parametrize("cell", ["2026-03-05-00{}", "INV{}A 2026-03-05", "2026-03-05 0{}:00"])
+def test_a_value_that_is_more_than_a_date_equals_only_itself(cell):
+    assert chosen(table(code=[cell.format(1), cell.format(2)]), f"code={cell.format(2)}") == [1]
+
+
+def test_a_time_of_day_is_not_silently_dropped_from_a_condition():
+    with pytest.raises(UsageError, match="compares whole days"):
+        chosen(table(posted=["2026-03-05 09:00"]), "date>=2026-03-05 14:00")
 
 
 def test_documents_with_no_date_are_counted():

@@ -65,7 +65,8 @@ def record_source(database: Database, read: ReadSource, key: str) -> tuple[int, 
         name for name in chain([source.label], (f"{source.label} ({n})" for n in count(2))) if name not in taken
     )
     database.rows("INSERT OR IGNORE INTO sources VALUES (NULL, ?, ?, ?, NULL)", key, label, read_options)
-    [(number, stored)] = database.rows("SELECT id, intake FROM sources WHERE key = ?", key)
+    with database.decoding():
+        [(number, stored)] = database.rows("SELECT id, intake FROM sources WHERE key = ?", key)
     is_kept = stored == read_options or not read.unread_files  # options that made files fail are not
     values = (read_options if is_kept else stored, _relative(database, source.key), number)
     database.rows("UPDATE sources SET intake = ?, relative = ? WHERE id = ?", *values)
@@ -77,7 +78,8 @@ def source_named(database: Database, name: str) -> int:
     key, label = printable(os.path.realpath(name)), printable(name.rstrip("/" + os.sep) or name)
     for column, value in (("key", key), ("relative", _relative(database, key)), ("label", label)):
         for (number,) in database.rows(f"SELECT id FROM sources WHERE {column} = ?", value):
-            return int(number)
+            with database.decoding():
+                return int(number)
     labels = [repr(source.label) for source in stored_sources(database).values()]
     listed = ", ".join(labels[:20]) + " and more" * (len(labels) > 20)
     raise UsageError(f"{database.path} has no source '{name}'; it has {listed or 'none'}")

@@ -13,7 +13,7 @@ from pipeline.arrays import Flags, Ints
 from pipeline.errors import UsageError
 from pipeline.reading.columns import folded, matching
 from pipeline.reporting import Reporter
-from pipeline.selection.dates import DAY_FIRST, Order, Span, order_of, span_of, without_time
+from pipeline.selection.dates import DAY_FIRST, Order, Span, order_of, span_of, without_label, without_time
 from pipeline.selection.numbers import has_decimal_commas, number_in
 from pipeline.storage import FOLDER, Documents
 
@@ -79,7 +79,7 @@ class Column:
 
     @cached_property
     def _dates(self) -> tuple[Order, dict[str, Span | None]]:
-        texts = list(map(without_time, self.values))
+        texts = list(map(without_label, map(without_time, self.values)))
         order = order_of(distinct := set(texts))
         span_of_text = {text: span_of(text, order.best) for text in distinct}
         return order, dict(zip(self.values, map(span_of_text.__getitem__, texts), strict=True))

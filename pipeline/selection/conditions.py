@@ -76,7 +76,11 @@ def _matches(column: Column, period: str | None, condition: Condition, reporter:
     number = column.number(value)
     is_dated = column.holds_dates or (column.has_dates and not (column.has_numbers and number is not None))
     if is_dated and (span := _typed_date(column, value)):
-        return _compared(column.periods(None, reporter), operator, *span)
+        if ":" not in value:
+            return _compared(column.periods(None, reporter), operator, *span)
+        if condition.is_ordering or value not in column.code_of_value:
+            raise UsageError(f"--where compares whole days; leave out the time of day in '{value}'")
+        return column.equals(value)
     if number is not None and (numbers := column.ranks("number", column.number)).keys and not period:
         if condition.is_ordering:
             column.warn_of(numbers.of_doc < 0, f"no number in the column '{column.name}'", reporter)

@@ -19,10 +19,14 @@ _HAN_DIGITS = str.maketrans("〇○零一二三四五六七八九", "00012345678
 _ERA = re.compile(rf"({'|'.join(_YEAR_BEFORE_ERA)}) ?(\d\d?|1\d\d|元)(?= ?[年./-])")
 _HAN_TENS = re.compile(r"(\d?)十(\d?)")
 _TIME = re.compile(
-    r"(?:T|,? (?:в |at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp]\.?[Mm]\.?)?(?: ?(?:Z|[A-Z]{3,4}))?"
+    r"(?:^|T|,? (?:в |at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[AaPp]\.?[Mm]\.?)?(?: ?(?:Z|[A-Z]{3,4}))?"
 )
 _OFFSET = re.compile(r"(?<=\0) ?[-+]\d\d(?::?\d\d)?")
-_YEAR_LEADS = re.compile(r"(\d{4}) ?(?:[-/.年] ?(?:(\d\d?) ?(?:[-/.月] ?(?:(\d\d?)(?!\d).*)?)?)?|г\.?|года?)?")
+_ISO_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?=[T ]|$)")
+_LABELLED = re.compile(r"\D+?(\d{4}[-/.年]\d\d?[-/.月]\d.*|\d\d?[-/.]\d\d?[-/.]\d{4}|\b[A-Z][a-z]+\.? \d\d?, \d{4})")
+_YEAR_LEADS = re.compile(
+    r"(\d{4}) ?(?:[-/._年] ?(?:(\d\d?) ?(?:[-/._月] ?(?:(\d\d?)(?!\d|[-/_]\w+$).*)?)?)?|г\.?|года?)?"
+)
 _THREE_NUMBERS = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?![\d/-]).*")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _COMPACT = re.compile(r"((?:1[89]|20)\d\d)(\d\d)(?:(\d\d)(?:\d{4}|\d{6}|[T _]\d.*)?)?(?:\.0)?")
@@ -47,12 +51,21 @@ def _span(year: str | int, month: str | int | None = None, day: str | int | None
 
 def without_time(cell: str) -> str:
     """A cell in Western digits and years, without its time of day. Far fewer of these are distinct."""
+    if day := _ISO_DAY.match(cell):
+        return day[0]
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).translate(_HAN_DIGITS)
         cell = _HAN_TENS.sub(lambda tens: (tens[1] or "1") + (tens[2] or "0"), cell)
     if era := _ERA.match(cell):
         cell = f"{_YEAR_BEFORE_ERA[era[1]] + int(era[2].replace('元', '1'))}{cell[era.end() :]}"
-    return _OFFSET.sub("", _TIME.sub("\0", cell)).replace("\0", "").strip() if ":" in cell else cell
+    if ":" in cell:
+        cell = _OFFSET.sub("", _TIME.sub("\0", cell)).replace("\0", "").strip(" ,")
+    return cell
+
+
+def without_label(text: str) -> str:
+    """A whole date may follow a label or a weekday, as in 发布于 2026-03-05 and чт, 05.03.2026."""
+    return found[1] if len(text) <= _LONGEST_DATE and (found := _LABELLED.fullmatch(text)) else text
 
 
 def _from_three_numbers(numbers: re.Match[str], order: str) -> Span:
