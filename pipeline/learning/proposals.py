@@ -30,6 +30,11 @@ class Proposals(NamedTuple):
     features: Floats
 
 
+def _key(doc: Ints, item: Ints) -> Ints:
+    key: Ints = doc.astype(np.int64) << 32 | item
+    return key
+
+
 def _picked(values: Floats, row: Ints) -> Floats:
     """Zeros for ABSENT."""
     picked: Floats = np.append(values, np.zeros(1, values.dtype)).take(row)
@@ -69,19 +74,16 @@ class Evidence:
         votes = self._shares(similarity**2)
         voted = best_per_row(rows_of(votes), votes.data, votes.indices, _VOTED)
 
-        def key(doc: Ints, item: Ints) -> Ints:
-            return doc.astype(np.int64) << 32 | item
-
         def row_in(keys: Ints) -> Ints:
             order = keys.argsort(kind="stable")
             return look_up(keys.take(order), order, proposed, ABSENT)
 
         # New keywords are numbered after the known tags.
         is_known = self._uses(shortlist.doc, shortlist.tag) > 0
-        listed_keys = key(shortlist.doc, np.where(is_known, shortlist.tag, tags + np.arange(len(is_known))))
-        mention_keys = key(mentions.doc, mentions.tag)
+        listed_keys = _key(shortlist.doc, np.where(is_known, shortlist.tag, tags + np.arange(len(is_known))))
+        mention_keys = _key(mentions.doc, mentions.tag)
         known_mentions = mention_keys[self._uses(mentions.doc, mentions.tag) > 0]
-        proposed = distinct(np.concatenate((listed_keys, known_mentions, key(rows_of(votes), votes.indices)[voted])))
+        proposed = distinct(np.concatenate((listed_keys, known_mentions, _key(rows_of(votes), votes.indices)[voted])))
         doc, item = proposed >> 32, proposed & 0xFFFFFFFF
         tag, listed, mentioned = np.where(item < tags, item, NEW), row_in(listed_keys), row_in(mention_keys)
 
