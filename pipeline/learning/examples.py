@@ -4,22 +4,26 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_matrix
 
-from pipeline.arrays import Flags, Ints, concatenated, locate, numbered
+from pipeline.arrays import Flags, Ints, concatenated, where
 from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates
 from pipeline.keywords.score import KeywordOptions, Scores
-from pipeline.learning.habits import Habit, habits_of, merged
-from pipeline.learning.matrices import column_sums
-from pipeline.learning.profiles import Profiles, Terms, profiles_of
+from pipeline.learning.habits import Habit, Habits, habits_of
+from pipeline.learning.matrices import column_sums, only_rows
+from pipeline.learning.profiles import Profiles, profiles_of
+from pipeline.learning.ridge import Ridge
 from pipeline.learning.tags import KnownTags
+from pipeline.learning.vectors import Space, Terms
+
+NEIGHBOUR_TERMS = 100
 
 
 class Lesson(NamedTuple):
-    """What some examples add to the whole."""
+    """What some examples add to the whole. Terms are by the examples' numbers."""
 
-    terms: Terms  # by the examples' numbers
+    heaviest_terms: Terms
+    drawn_terms: Terms
     habits: dict[str, Habit]
 
 
@@ -40,26 +44,21 @@ def study(
     drawn, lessons = [], []
     for candidates in batch:
         scores, example = Scores(candidates, frequencies, options), candidates.docs + first
-        given = tags.given[example]
-        profiles = profiles_of(scores, scores.df_of_term, frequencies.documents, tags).only(given.getnnz(axis=1) > 0)
-        terms = profiles.terms._replace(doc=example.take(profiles.terms.doc).astype(np.int32))
-        lessons.append(Lesson(terms, habits_of(profiles, given)))
-        if is_drawn.take(example).any():
-            drawn.append(ExampleProfiles(example, profiles.only(is_drawn.take(example))))
+        is_tagged = tags.given[example].getnnz(axis=1) > 0
+        profiles = profiles_of(scores, scores.df_of_term, frequencies.documents, tags).only(is_tagged)
+        example = example[is_tagged].astype(np.int32)
+        terms = profiles.terms._replace(doc=example.take(profiles.terms.doc))
+        habits = habits_of(profiles, tags, tags.given[example])
+        lessons.append(Lesson(terms.heaviest(NEIGHBOUR_TERMS), only_rows(terms, is_drawn.take(terms.doc)), habits))
+        if (is_kept := is_drawn.take(example)).any():
+            drawn.append(ExampleProfiles(example[is_kept], profiles.only(is_kept)))
     yield drawn, lessons
 
 
 class Examples:
-    def __init__(self, tags: KnownTags, lessons: Sequence[Lesson]) -> None:
+    def __init__(self, tags: KnownTags, lessons: Sequence[Lesson], is_drawn: Flags) -> None:
         self.tags, self.uses = tags, column_sums(tags.given)
         self.count = int(np.count_nonzero(tags.given.getnnz(axis=1)))
-        self.habits = {name: merged(*(lesson.habits[name] for lesson in lessons)) for name in lessons[0].habits}
-        example, term, weight = concatenated([lesson.terms for lesson in lessons])
-        self._terms, row = numbered(term)
-        self.by_term = csr_matrix((weight, (row, example)), (len(self._terms) + 1, tags.given.shape[0]))
-
-    def vectors(self, terms: Terms, documents: int) -> csr_matrix:
-        """A row for each document, to be multiplied with `by_term`."""
-        column, is_shared = locate(self._terms, terms.term)
-        cells = (terms.doc[is_shared], column[is_shared])
-        return csr_matrix((terms.weight[is_shared], cells), (documents, self.by_term.shape[0]))
+        self.habits = Habits([lesson.habits for lesson in lessons])
+        self.space = Space(concatenated([lesson.heaviest_terms for lesson in lessons]), len(is_drawn))
+        self.ridge = Ridge(concatenated([lesson.drawn_terms for lesson in lessons]), where(is_drawn), tags.given)

@@ -1,52 +1,50 @@
 """From examples to a tagger, step by step."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from pipeline.arrays import Flags, Floats, Ints, concatenated, where
+from pipeline.arrays import Flags, Floats, Ints, numbered, where
 from pipeline.counting.passes import CountingPasses
 from pipeline.errors import UsageError
 from pipeline.keywords.passes import all_terms, count_candidates
 from pipeline.keywords.score import KeywordOptions
 from pipeline.learning.cells import tags_of
+from pipeline.learning.evidence import Evidence
 from pipeline.learning.examples import ExampleProfiles, Examples, study
-from pipeline.learning.matrices import cells
-from pipeline.learning.proposals import ABSENT, Evidence
-from pipeline.learning.quality import Choice, HeldOut, quality_of
+from pipeline.learning.matrices import ABSENT, cells, picked
+from pipeline.learning.quality import Choice, HeldOut, Trials
 from pipeline.learning.ranker import Ranker, fit_ranker
 from pipeline.learning.shortlist import UNRANKED
 from pipeline.learning.tagger import Tagger
-from pipeline.learning.tags import NEW, KnownTags
+from pipeline.learning.tags import KnownTags
 from pipeline.reading.documents import Batch
 from pipeline.rows import Quality
 from pipeline.storage import DocumentStore
 
-# Every example lends its tags and habits, but the ranker's few weights need only so many. This keeps the time linear.
-_MOST_DRAWN = 3000
+# Every example lends its tags and habits, but the ridge and the ranker are fitted on a sample, to keep the time linear.
+_MOST_DRAWN = 2000
+_MOST_WRONG = 50_000
 _FOLDS = 5
 
 
-class Trials(NamedTuple):
-    """The proposals for some examples, and whether the user chose each."""
-
-    example: Ints
-    is_known: Flags
-    is_chosen: Flags
-    plain_rank: Ints
-    features: Floats
-
-
 class Fit:
-    def __init__(self, tagger: Tagger, held_out: HeldOut, wanted: int) -> None:
-        self.tagger, self._held_out, self._wanted = tagger, held_out, wanted
+    def __init__(self, tagger: Tagger, held_out: HeldOut) -> None:
+        self.tagger, self._held_out = tagger, held_out
         self._quality: dict[Choice, Quality] = {}
 
     def quality(self, choice: Choice) -> Quality:
         if choice not in self._quality:
-            examples = self.tagger.examples
-            self._quality[choice] = quality_of(self._held_out, choice, self._wanted, examples.count, len(examples.tags))
+            learned, plain = self._held_out.learned(choice), self._held_out.plain(choice.top)
+            self._quality[choice] = {
+                "examples": self.tagger.examples.count,
+                "tags": len(self.tagger.examples.tags),
+                "precision": learned[0],
+                "recall": learned[1],
+                "plain_precision": plain[0],
+                "plain_recall": plain[1],
+            }
         return self._quality[choice].copy()
 
 
@@ -75,29 +73,38 @@ def _drawn(is_tagged: Flags) -> Flags:
     return is_drawn
 
 
-def trials_of(parts: list[ExampleProfiles], examples: Examples) -> list[Trials]:
+def trials_of(parts: list[ExampleProfiles], examples: Examples) -> list[tuple[Trials, Floats]]:
+    """With the proposals' features."""
     trials = []
     for own, profiles in parts:
-        doc, tag, listed, features = Evidence(profiles, len(own), examples, own).proposals()
-        shortlist, is_listed = profiles.shortlist, listed != ABSENT
-        # A keyword is right also if it is a tag that no other example has.
-        answer, plain_rank = tag.copy(), np.full(len(doc), UNRANKED)
-        answer[is_listed] = shortlist.tag.take(listed[is_listed])
-        plain_rank[is_listed] = shortlist.plain_rank.take(listed[is_listed])
-        is_chosen = cells(examples.tags.given[own], doc, answer) > 0
-        trials.append(Trials(own.take(doc), tag != NEW, is_chosen, plain_rank, features))
+        evidence, shortlist = Evidence(profiles, len(own), examples, own), profiles.shortlist
+        doc, tag, listed, _ = proposals = evidence.proposals
+        # A new keyword is right if it is a tag that only this example has.
+        is_listed = listed != ABSENT
+        is_chosen = cells(examples.tags.given[own], doc, np.where(is_listed, picked(shortlist.tag, listed), tag)) > 0
+        plain_rank = np.where(is_listed, picked(shortlist.plain_rank, listed), UNRANKED)
+        found = Trials(proposals, evidence.fragments, own.take(doc), is_chosen, plain_rank)
+        trials.append((found, evidence.features()))
     return trials
 
 
-def _cross_validated(trials: Trials) -> tuple[Ranker, HeldOut]:
-    counts_as = np.ones(len(trials.example))
-    ranker = fit_ranker(trials.features, trials.is_chosen, counts_as)
-    probability, fold = np.zeros(len(counts_as)), trials.example % _FOLDS
+def _cross_validated(trials: Sequence[Trials], features: Floats) -> tuple[Ranker, list[Floats]]:
+    """The ranker, and each proposal's probability from a ranker that was fitted without its example."""
+    example = np.concatenate([part.example for part in trials])
+    is_chosen, fold = np.concatenate([part.is_chosen for part in trials]), numbered(example)[1] % _FOLDS
+    # Nearly all proposals are wrong, and a sample of those is enough.
+    share = min(1, _MOST_WRONG / max(len(example), 1))
+    order = example.argsort(kind="stable")  # which does not depend on the batches
+    sample = order.compress(is_chosen.take(order) | (np.random.default_rng(0).random(len(order)) < share))
+
+    def fitted(rows: Ints, start: Ranker | None = None) -> Ranker:
+        return fit_ranker(features[rows], is_chosen[rows], np.where(is_chosen[rows], 1, 1 / share), start)
+
+    ranker, probability = fitted(sample), np.zeros(len(example))
     for number in range(_FOLDS):
-        others = fold != number
-        blind = fit_ranker(trials.features[others], trials.is_chosen[others], counts_as[others], ranker)
-        probability[~others] = blind.probabilities(trials.features[~others])
-    return ranker, HeldOut(*trials[:-1], probability)
+        blind, held_out = fitted(sample[fold[sample] != number], ranker), fold == number
+        probability[held_out] = blind.probabilities(features[held_out])
+    return ranker, np.split(probability, np.cumsum([len(part.example) for part in trials[:-1]], dtype=int))
 
 
 def fit(passes: CountingPasses, tag_column: str | None) -> Fit:
@@ -114,12 +121,13 @@ def fit(passes: CountingPasses, tag_column: str | None) -> Fit:
     studied = [
         found for [found] in documents.reporter.track(runner.keep(study, jobs), len(documents.spans), "learning")
     ]
-    examples = Examples(tags, [lesson for _, lessons in studied for lesson in lessons])
+    examples = Examples(tags, [lesson for _, lessons in studied for lesson in lessons], is_drawn)
 
     shared_examples = runner.share(examples)
     parts = runner.map(trials_of, ((profiles, shared_examples) for profiles, _ in studied))
-    ranker, held_out = _cross_validated(concatenated([trials for part in parts for trials in part]))
+    trials, features = zip(*(found for part in parts for found in part), strict=True)
+    ranker, probabilities = _cross_validated(trials, np.concatenate(features))
     tagger = Tagger(
         passes.analysis, examples, frequencies, ranker, documents.names, documents.titles_of(range(len(documents)))
     )
-    return Fit(tagger, held_out, tags.given[where(is_drawn)].nnz)
+    return Fit(tagger, HeldOut(trials, probabilities, tags.given[where(is_drawn)].nnz))

@@ -1,6 +1,6 @@
 """Habits: how often the user chose a term when it occurred, or one like it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,70 +10,83 @@ from pipeline.arrays import Floats, Hashes, Ints, concatenated, locate, numbered
 from pipeline.hashes import chain, hash_numbers
 from pipeline.learning.matrices import cells
 from pipeline.learning.profiles import Profiles
+from pipeline.learning.tags import KnownTags
 
-MENTION = "mention"
-_SMOOTHING = 1.0  # in expected choices
-
-
-class Occasions(NamedTuple):
-    """Chances that the user had to choose a tag, each with one cue."""
-
-    doc: Ints
-    tag: Ints
-    prominence: Floats
-    cue: Hashes
+# Besides these two, there is a habit for each cue of the shortlist.
+MENTION = "mention"  # of choosing a known tag that the text holds
+WORD = "word"  # of using a word of the text in any tag
+_STEPS = 1024
 
 
 class Habit(NamedTuple):
-    """By cue, in order."""
+    """By cue, in order; or, before merging, by occasion: a chance that the user had to choose something."""
 
     cue: Hashes
-    expected: Floats  # the sum of its occasions' prominence
+    prominence: Floats
     chosen: Floats
 
+    def of(self, cues: Hashes) -> "Habit":
+        if not len(self.cue):
+            return Habit(cues, np.zeros(len(cues)), np.zeros(len(cues)))
+        place, is_found = locate(self.cue, cues)
+        return Habit(cues, self.prominence.take(place) * is_found, self.chosen.take(place) * is_found)
 
-def occasions_in(profiles: Profiles) -> Iterator[tuple[str, Occasions]]:
-    mentions, shortlist = profiles.mentions, profiles.shortlist
-    yield MENTION, Occasions(mentions.doc, mentions.tag, mentions.prominence, hash_numbers(mentions.tag))
+
+class Occasions(NamedTuple):
+    name: str
+    doc: Ints
+    each: Habit
+
+
+def occasions_in(profiles: Profiles, tags: KnownTags, given: csr_matrix) -> Iterator[Occasions]:
+    """`given` has the tags of each of the profiles' documents."""
+
+    def occasions(name: str, doc: Ints, cue: Hashes, prominence: Floats, chosen: Floats) -> Occasions:
+        # Whole steps add up exactly, so the sums do not depend on batches and a document's share can be taken out.
+        return Occasions(name, doc, Habit(cue, np.ceil(prominence * _STEPS, dtype=float) / _STEPS, (chosen > 0) * 1.0))
+
+    _, words, mentions, shortlist = profiles
+    chosen = cells(given, mentions.doc, mentions.tag)
+    yield occasions(MENTION, mentions.doc, hash_numbers(mentions.tag), mentions.prominence, chosen)
+    chosen = cells(given @ tags.words, words.doc, tags.word_numbers(words.word))
+    yield occasions(WORD, words.doc, words.word, words.prominence, chosen)
+    chosen = cells(given, shortlist.doc, shortlist.tag)
     for name in shortlist.cues.dtype.names or ():
-        yield name, Occasions(shortlist.doc, shortlist.tag, shortlist.prominence, shortlist.cues[name])
-
-
-def _by_occasion(occasions: Occasions, given: csr_matrix) -> Habit:
-    # Whole numbers add up exactly, so the sums do not depend on batches and a document's share can be taken out.
-    expected = np.ceil(occasions.prominence * 1024).astype(np.float64) / 1024
-    return Habit(occasions.cue, expected, cells(given, occasions.doc, occasions.tag).astype(np.float64))
+        yield occasions(name, shortlist.doc, shortlist.cues[name], shortlist.prominence, chosen)
 
 
 def merged(*parts: Habit) -> Habit:
-    cue, expected, chosen = concatenated(parts)
-    first, expected, chosen = sum_by_key(cue, expected, chosen)
-    return Habit(cue.take(first), expected, chosen)
+    cue, prominence, chosen = concatenated(parts)
+    first, prominence, chosen = sum_by_key(cue, prominence, chosen)
+    return Habit(cue.take(first), prominence, chosen)
 
 
-def habits_of(profiles: Profiles, given: csr_matrix) -> dict[str, Habit]:
-    """`given` has the tags of each of the profiles' documents."""
-    return {name: merged(_by_occasion(occasions, given)) for name, occasions in occasions_in(profiles)}
+def habits_of(profiles: Profiles, tags: KnownTags, given: csr_matrix) -> dict[str, Habit]:
+    return {name: merged(each) for name, _, each in occasions_in(profiles, tags, given)}
 
 
-def elsewhere(habit: Habit, occasions: Occasions, given: csr_matrix | None) -> tuple[Floats, Floats]:
-    """For each occasion, how often its cue was chosen in other documents, and how often that was to be expected.
+class Habits:
+    """Of all the examples."""
 
-    `given` is for documents that are among the examples.
-    """
-    place, is_found = locate(habit.cue, occasions.cue)
-    expected, chosen = np.zeros((2, len(place)))
-    expected[is_found], chosen[is_found] = habit.expected[place[is_found]], habit.chosen[place[is_found]]
-    totals = np.full((2, len(place)), [[habit.expected.sum()], [habit.chosen.sum()]])
-    if given is not None:
-        own = _by_occasion(occasions, given)
-        group = numbered(chain(occasions.cue, hash_numbers(occasions.doc)))[1]
-        for by_cue, total, share in zip((expected, chosen), totals, own[1:], strict=True):
-            by_cue -= np.bincount(group, share).take(group)
-            total -= np.bincount(occasions.doc, share).take(occasions.doc)
-    return chosen, expected * (totals[1] + 1) / (totals[0] + 1)
+    def __init__(self, parts: Sequence[dict[str, Habit]]) -> None:
+        self.named = {name: merged(*(part[name] for part in parts)) for name in parts[0]}
+        self._totals = {name: (habit.prominence.sum(), habit.chosen.sum()) for name, habit in self.named.items()}
+
+    def elsewhere(self, occasions: Occasions, are_examples: bool) -> tuple[Floats, Floats]:
+        """For each occasion, how often its cue was chosen in other documents, and how often any would have been."""
+        name, doc, own = occasions
+        _, prominence, chosen = self.named[name].of(own.cue)
+        all_prominence, all_chosen = self._totals[name]
+        if are_examples:
+            same_cue = numbered(chain(own.cue, hash_numbers(doc)))[1]
+            prominence, chosen = prominence - _sums(own.prominence, same_cue), chosen - _sums(own.chosen, same_cue)
+            all_prominence, all_chosen = (
+                all_prominence - _sums(own.prominence, doc),
+                all_chosen - _sums(own.chosen, doc),
+            )
+        return chosen, prominence * (all_chosen + 1) / (all_prominence + 1)
 
 
-def lift(chosen: Floats, expected: Floats) -> Floats:
-    ratio: Floats = np.log((chosen + _SMOOTHING) / (expected + _SMOOTHING))
-    return ratio
+def _sums(values: Floats, group: Ints) -> Floats:
+    """For each value, the sum of its group."""
+    return np.bincount(group, values).take(group)

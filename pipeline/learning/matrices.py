@@ -5,7 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pipeline.arrays import Columns, Flags, Floats, Ints, look_up, owners, sizes_of
+from pipeline.arrays import Columns, Flags, Floats, Ints, look_up, ordered_by, owners, sizes_of
+
+ABSENT = -1  # in place of a row or column
 
 
 def flag_matrix(row: Ints, column: Ints, shape: tuple[int, int]) -> csr_matrix:
@@ -21,7 +23,7 @@ def rows_of(matrix: csr_matrix) -> Ints:
 
 
 def cells(matrix: csr_matrix, row: Ints, column: Ints) -> Floats:
-    """The values in some cells. A negative row or column gives 0."""
+    """The values in some cells. An ABSENT column gives 0."""
     matrix.sort_indices()
     stored = rows_of(matrix).astype(np.int64) * matrix.shape[1] + matrix.indices
     wanted = np.where(column < 0, -1, row.astype(np.int64) * matrix.shape[1] + column)
@@ -30,6 +32,24 @@ def cells(matrix: csr_matrix, row: Ints, column: Ints) -> Floats:
 
 def column_sums(matrix: csr_matrix) -> Floats:
     return np.bincount(matrix.indices, matrix.data, matrix.shape[1])
+
+
+def normalised(weight: Floats, row: Ints) -> Floats:
+    """Scaled so that each row has length 1."""
+    scaled: Floats = weight / np.sqrt(np.bincount(row, weight**2)).take(row)
+    return scaled.astype(np.float32)
+
+
+def picked(values: Floats, place: Ints) -> Floats:
+    """Like `take`, with zeros for ABSENT."""
+    found: Floats = np.append(values, np.zeros(1, values.dtype)).take(place)
+    return found
+
+
+def places_in(keys: Ints, wanted: Ints) -> Ints:
+    """Where each wanted key is among keys in any order, or ABSENT."""
+    order, ordered = ordered_by(keys)
+    return look_up(ordered, order, wanted, ABSENT)
 
 
 def only_rows(table: Columns, is_kept: Flags) -> Columns:

@@ -1,48 +1,44 @@
 """What learning needs of each document's text. None of it depends on which tags the document was given."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Flags, Floats, Hashes, Ints, best_per_row, locate, where
+from pipeline.arrays import Flags, Floats, Hashes, Ints, best_per_row, where
 from pipeline.keywords.candidates import Candidates
 from pipeline.keywords.score import Scores
-from pipeline.learning.matrices import only_rows
+from pipeline.learning.matrices import normalised, only_rows
 from pipeline.learning.mentions import Mentions, mentions_of
 from pipeline.learning.pieces import Pieces
 from pipeline.learning.shortlist import Shortlist, shortlist_of
 from pipeline.learning.tags import KnownTags
+from pipeline.learning.vectors import Terms
 
-_VECTOR_TERMS = 150
+_VECTOR_TERMS = 500
 _PHRASE_WEIGHT = 0.5  # in a vector, where its words count too
 _OPENING_TOKENS = 30
 
 
-class Terms(NamedTuple):
-    """The heaviest terms of each document, as a vector of length 1."""
+class Words(NamedTuple):
+    """Each document's distinct words."""
 
     doc: Ints
-    term: Hashes
-    weight: Floats
-
-
-class TagWords(NamedTuple):
-    """The words of known tags that occur in each document."""
-
-    doc: Ints
-    word: Ints  # in the tags' vocabulary
-    strength: Floats
+    word: Hashes
+    prominence: Floats  # its weight in a vector of length 1
 
 
 class Profiles(NamedTuple):
     terms: Terms
-    words: TagWords
+    words: Words
     mentions: Mentions
     shortlist: Shortlist
 
     def only(self, is_kept: Flags) -> "Profiles":
-        """Of some documents, which keep their numbers."""
-        return Profiles._make(only_rows(table, is_kept.take(table.doc)) for table in self)
+        """Of some documents, numbered afresh."""
+        number = is_kept.cumsum(dtype=np.int32) - 1
+        tables: Iterator[Any] = (only_rows(table, is_kept.take(table.doc)) for table in self)
+        return Profiles._make(table._replace(doc=number.take(table.doc)) for table in tables)
 
 
 def _term_weights(scores: Scores, df: Ints, documents: int) -> Floats:
@@ -58,16 +54,12 @@ def _term_weights(scores: Scores, df: Ints, documents: int) -> Floats:
 def _terms(candidates: Candidates, term: Hashes, weight: Floats, df: Ints) -> Terms:
     pairs = where(df > 1)  # no example shares the others
     best = pairs.take(best_per_row(candidates.doc.take(pairs), weight.take(pairs), term.take(pairs), _VECTOR_TERMS))
-    doc, weight = candidates.doc.take(best), weight.take(best)
-    return Terms(doc, term.take(best), (weight / np.sqrt(np.bincount(doc, weight**2)).take(doc)).astype(np.float32))
+    return Terms(candidates.doc.take(best), term.take(best), weight.take(best)).heaviest(_VECTOR_TERMS)
 
 
-def _tag_words(candidates: Candidates, term: Hashes, weight: Floats, tags: KnownTags) -> TagWords:
+def _words(candidates: Candidates, term: Hashes, weight: Floats) -> Words:
     words = slice(candidates.word_pairs)
-    doc, weight = candidates.doc[words], weight[words]
-    strength = weight / np.sqrt(np.bincount(doc, weight**2)).take(doc)
-    word, is_in_tag = locate(tags.vocabulary, term[words])
-    return only_rows(TagWords(doc, word.astype(np.int32), strength.astype(np.float32)), is_in_tag)
+    return Words(candidates.doc[words], term[words], normalised(weight[words], candidates.doc[words]))
 
 
 def profiles_of(scores: Scores, df_of_term: Ints, documents: int, tags: KnownTags) -> Profiles:
@@ -77,7 +69,7 @@ def profiles_of(scores: Scores, df_of_term: Ints, documents: int, tags: KnownTag
     weight = _term_weights(scores, df, documents)
     return Profiles(
         _terms(candidates, term, weight, df),
-        _tag_words(candidates, term, weight, tags),
+        _words(candidates, term, weight),
         mentions_of(candidates, pieces, tags),
         shortlist_of(scores, pieces, df, tags),
     )

@@ -1,24 +1,18 @@
-"""The tags and keywords that a document might be given, each with the evidence for it.
+"""The tags and keywords that a document might be given."""
 
-An example is judged as if it were new: every figure leaves out what its own tags and text added.
-"""
-
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pipeline.arrays import Floats, Ints, best_per_row, distinct, look_up, places_in_runs, where
-from pipeline.learning.examples import Examples
-from pipeline.learning.habits import MENTION, elsewhere, lift, occasions_in
-from pipeline.learning.matrices import cells, records, rows_of
+from pipeline.arrays import Flags, Floats, Ints, best_per_row, distinct, owners, spread, where
+from pipeline.learning.matrices import ABSENT, flag_matrix, places_in, rows_of
 from pipeline.learning.profiles import Profiles
+from pipeline.learning.shortlist import Shortlist
 from pipeline.learning.tags import NEW
-from pipeline.nearest import Matches, top_products
 
-_NEIGHBOURS = 30
-_VOTED = 40
-ABSENT = -1  # in place of a row of a table
+_SUGGESTED = 40  # tags that need not occur in the text
 
 
 class Proposals(NamedTuple):
@@ -27,7 +21,17 @@ class Proposals(NamedTuple):
     doc: Ints
     tag: Ints  # or NEW
     listed: Ints  # its row in the shortlist, or ABSENT
-    features: Floats
+    mentioned: Ints  # and in the mentions
+
+
+class Fragments(NamedTuple):
+    """New keywords that never occur apart from some other proposal, like 芝麻 in 芝麻信用. Both are places."""
+
+    part: Ints
+    other: Ints
+
+    def outranked(self, probability: Floats) -> Ints:
+        return self.part.compress(probability.take(self.other) > probability.take(self.part))
 
 
 def _key(doc: Ints, item: Ints) -> Ints:
@@ -35,76 +39,27 @@ def _key(doc: Ints, item: Ints) -> Ints:
     return key
 
 
-def _picked(values: Floats, row: Ints) -> Floats:
-    """Zeros for ABSENT."""
-    picked: Floats = np.append(values, np.zeros(1, values.dtype)).take(row)
-    return picked
+def propose(profiles: Profiles, suggested: csr_matrix, is_known: Callable[[Ints, Ints], Flags]) -> Proposals:
+    """The shortlist, the known tags that are mentioned, and the tags that score highest in `suggested`."""
+    shortlist, mentions, tags = profiles.shortlist, profiles.mentions, suggested.shape[1]
+    # New keywords are numbered after the known tags.
+    item = np.where(is_known(shortlist.doc, shortlist.tag), shortlist.tag, tags + np.arange(len(shortlist.doc)))
+    listed, mentioned = _key(shortlist.doc, item), _key(mentions.doc, mentions.tag)
+    best = best_per_row(rows_of(suggested), suggested.data, suggested.indices, _SUGGESTED)
+    others = _key(rows_of(suggested), suggested.indices).take(best)
+    keys = distinct(np.concatenate((listed, mentioned[is_known(mentions.doc, mentions.tag)], others)))
+    doc, item = keys >> 32, keys & 0xFFFFFFFF
+    return Proposals(doc, np.where(item < tags, item, NEW), places_in(listed, keys), places_in(mentioned, keys))
 
 
-class Evidence:
-    """For some documents. `own` gives their numbers if they are among the examples."""
-
-    def __init__(self, profiles: Profiles, documents: int, examples: Examples, own: Ints | None = None) -> None:
-        self._profiles, self._examples, self._documents = profiles, examples, documents
-        self._given = None if own is None else examples.tags.given[own]
-        self.vectors = examples.vectors(profiles.terms, documents)
-        found = top_products(self.vectors, examples.by_term, _NEIGHBOURS + 1)
-        if own is not None:
-            found = found.where(where(found.doc != own.take(found.row)))
-        self.neighbours: Matches = found.where(where(places_in_runs(found.row) < _NEIGHBOURS))
-
-    def _uses(self, doc: Ints, tag: Ints) -> Floats:
-        """How many other examples have the tag."""
-        uses: Floats = _picked(self._examples.uses, tag)
-        if self._given is not None:
-            uses -= cells(self._given, doc, tag)
-        return uses
-
-    def _votes(self, weight: Floats) -> csr_matrix:
-        given, (doc, example, _) = self._examples.tags.given, self.neighbours
-        votes: csr_matrix = csr_matrix((weight, (doc, example)), (self._documents, given.shape[0])) @ given
-        return votes
-
-    def _shares(self, weight: Floats) -> csr_matrix:
-        return self._votes(weight / np.bincount(self.neighbours.row, weight).take(self.neighbours.row))
-
-    def proposals(self) -> Proposals:
-        shortlist, mentions, tags = self._profiles.shortlist, self._profiles.mentions, len(self._examples.tags)
-        similarity = self.neighbours.score.astype(np.float64)
-        votes = self._shares(similarity**2)
-        voted = best_per_row(rows_of(votes), votes.data, votes.indices, _VOTED)
-
-        def row_in(keys: Ints) -> Ints:
-            order = keys.argsort(kind="stable")
-            return look_up(keys.take(order), order, proposed, ABSENT)
-
-        # New keywords are numbered after the known tags.
-        is_known = self._uses(shortlist.doc, shortlist.tag) > 0
-        listed_keys = _key(shortlist.doc, np.where(is_known, shortlist.tag, tags + np.arange(len(is_known))))
-        mention_keys = _key(mentions.doc, mentions.tag)
-        known_mentions = mention_keys[self._uses(mentions.doc, mentions.tag) > 0]
-        proposed = distinct(np.concatenate((listed_keys, known_mentions, _key(rows_of(votes), votes.indices)[voted])))
-        doc, item = proposed >> 32, proposed & 0xFFFFFFFF
-        tag, listed, mentioned = np.where(item < tags, item, NEW), row_in(listed_keys), row_in(mention_keys)
-
-        uses, vote = self._uses(doc, tag), cells(votes, doc, tag)
-        columns = {
-            "base: constant": np.ones(len(doc)),
-            "popularity: known": tag != NEW,
-            "popularity: uses": np.log1p(uses),
-            "popularity: once": uses == 1,
-            "neighbours: vote": np.sqrt(vote),
-            "neighbours: lvote": vote,
-            "neighbours: close vote": cells(self._shares(similarity**6), doc, tag),
-            "neighbours: similarity": np.sqrt(cells(self._votes(similarity**2), doc, tag)),
-            "neighbours: count": np.log1p(cells(self._votes(np.ones(len(similarity))), doc, tag)),
-        }
-        for table, row in ((shortlist.features, listed), (mentions.features, mentioned)):
-            found = _picked(table, row)
-            columns |= {name: found[name] for name in found.dtype.names or ()}
-        for name, occasions in occasions_in(self._profiles):
-            chosen, expected = elsewhere(self._examples.habits[name], occasions, self._given)
-            row = mentioned if name == MENTION else listed
-            columns[f"habit: {name}"] = _picked(lift(chosen, expected), row)
-            columns[f"habit: {name} seen"] = _picked(np.log1p(expected), row)
-        return Proposals(doc, tag, listed, records(columns))
+def fragments_among(proposals: Proposals, shortlist: Shortlist) -> Fragments:
+    """A fragment's first occurrence overlaps the other's without holding it, and it has no more occurrences."""
+    place = where(proposals.listed != ABSENT)
+    row = proposals.listed.take(place)
+    first, size, count = shortlist.first.take(row), shortlist.size.take(row), shortlist.occurrences.take(row)
+    covers = flag_matrix(owners(size), spread(first, size), (len(row), int((first + size).max(initial=1))))
+    shared = covers @ covers.T
+    part, other = rows_of(shared), shared.indices
+    is_fragment = (shared.data < size.take(other)) & (count.take(part) <= count.take(other))
+    is_fragment &= proposals.tag.take(place.take(part)) == NEW
+    return Fragments(place.take(part[is_fragment]), place.take(other[is_fragment]))

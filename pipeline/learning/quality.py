@@ -1,12 +1,14 @@
 """Which proposals are reported, and how good those are on examples that were held out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.arrays import Flags, Floats, Ints, best_per_row, where
-from pipeline.rows import Quality
+from pipeline.learning.proposals import Fragments, Proposals
+from pipeline.learning.tags import NEW
 
 
 @dataclass(frozen=True)
@@ -15,32 +17,39 @@ class Choice:
     known_tags: bool = False
     min_score: float = 0.0
 
-    def best(self, doc: Ints, probability: Floats, is_known: Flags) -> Ints:
+    def best(self, proposals: Proposals, fragments: Fragments, probability: Floats) -> Ints:
         """The places of the proposals to report, by document and then by rank."""
-        allowed = where((probability >= self.min_score) & (is_known | (not self.known_tags)))
-        return allowed.take(best_per_row(doc.take(allowed), probability.take(allowed), allowed, self.top))
+        is_allowed = (probability >= self.min_score) & ((proposals.tag != NEW) | (not self.known_tags))
+        is_allowed[fragments.outranked(probability)] = False
+        allowed = where(is_allowed)
+        return allowed.take(best_per_row(proposals.doc.take(allowed), probability.take(allowed), allowed, self.top))
+
+
+class Trials(NamedTuple):
+    """The proposals for some examples, and for each whether the user chose it."""
+
+    proposals: Proposals
+    fragments: Fragments
+    example: Ints
+    is_chosen: Flags
+    plain_rank: Ints
 
 
 class HeldOut(NamedTuple):
-    """Proposals for examples, scored without the examples' own tags."""
+    trials: Sequence[Trials]
+    probabilities: Sequence[Floats]  # from rankers that never saw the example
+    wanted: int  # how many tags these examples have in all
 
-    example: Ints
-    is_known: Flags
-    is_chosen: Flags
-    plain_rank: Ints
-    probability: Floats
+    def learned(self, choice: Choice) -> tuple[float, float]:
+        scored = zip(self.trials, self.probabilities, strict=True)
+        return self._precision_and_recall(
+            [part.is_chosen[choice.best(part.proposals, part.fragments, probability)] for part, probability in scored]
+        )
 
+    def plain(self, top: int) -> tuple[float, float]:
+        return self._precision_and_recall([part.is_chosen[part.plain_rank < top] for part in self.trials])
 
-def quality_of(held_out: HeldOut, choice: Choice, wanted: int, examples: int, tags: int) -> Quality:
-    """`wanted` is how many tags the held-out examples have in all."""
-    learned = held_out.is_chosen.take(choice.best(held_out.example, held_out.probability, held_out.is_known))
-    plain = held_out.is_chosen[held_out.plain_rank < choice.top]
-    right, plain_right = int(np.count_nonzero(learned)), int(np.count_nonzero(plain))
-    return {
-        "examples": examples,
-        "tags": tags,
-        "precision": right / max(len(learned), 1),
-        "recall": right / wanted,
-        "plain_precision": plain_right / max(len(plain), 1),
-        "plain_recall": plain_right / wanted,
-    }
+    def _precision_and_recall(self, parts: list[Flags]) -> tuple[float, float]:
+        is_right = np.concatenate(parts)
+        right = int(np.count_nonzero(is_right))
+        return right / max(len(is_right), 1), right / self.wanted

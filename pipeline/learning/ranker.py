@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from pipeline.arrays import Flags, Floats
 
@@ -14,14 +16,8 @@ _PRIOR = {
     "keyword: no overlap": 1.5,
     "keyword: rank without overlaps": -0.9,
 }
-_PENALTY = 5.0
-_MOST_STEPS = 50
-_TOLERANCE = 0.01  # of the loss, which is a sum over proposals
-
-
-def probability_of(log_odds: Floats) -> Floats:
-    probability: Floats = np.exp(-np.logaddexp(0, -log_odds))
-    return probability
+_PENALTY = 2.0
+_SEARCH = {"initial_trust_radius": 4.0, "gtol": 0.1, "maxiter": 100}
 
 
 def _matrix(features: Floats) -> Floats:
@@ -34,7 +30,8 @@ class Ranker(NamedTuple):
 
     def probabilities(self, features: Floats) -> Floats:
         # BLAS would round a row's sum differently at different places in a batch.
-        return probability_of(np.einsum("ij,j->i", _matrix(features), self.weights))
+        probability: Floats = expit(np.einsum("ij,j->i", _matrix(features), self.weights))
+        return probability
 
     def factors(self, features: Floats) -> dict[str, Floats]:
         """What each kind of evidence multiplies the odds by."""
@@ -46,25 +43,21 @@ class Ranker(NamedTuple):
 
 
 def fit_ranker(features: Floats, is_chosen: Flags, counts_as: Floats, start: Ranker | None = None) -> Ranker:
-    """By Newton's method. Each proposal `counts_as` so many."""
-    names, matrix = features.dtype.names or (), _matrix(features).astype(np.float64)
-    prior = np.array([_PRIOR.get(name, 0.0) for name in names])
+    """Each proposal `counts_as` so many. `start` only shortens the search, which has one optimum."""
+    names, matrix = features.dtype.names or (), _matrix(features)
+    precise, prior = matrix.astype(np.float64), np.array([_PRIOR.get(name, 0.0) for name in names])
 
-    def loss(weights: Floats) -> float:
-        log_odds = matrix @ weights
-        errors = np.logaddexp(0, log_odds) - is_chosen * log_odds
-        return float(errors @ counts_as + _PENALTY / 2 * np.sum((weights - prior) ** 2))
+    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
+        log_odds, departure = precise @ weights, weights - prior
+        loss = (np.logaddexp(0, log_odds) - is_chosen * log_odds) @ counts_as + _PENALTY / 2 * departure @ departure
+        return loss, ((expit(log_odds) - is_chosen) * counts_as) @ precise + _PENALTY * departure
 
-    weights = start.weights if start else prior
-    least = loss(weights)
-    for _ in range(_MOST_STEPS):
-        chance = probability_of(matrix @ weights)
-        gradient = ((chance - is_chosen) * counts_as) @ matrix + _PENALTY * (weights - prior)
-        scaled = matrix * np.sqrt(chance * (1 - chance) * counts_as)[:, None]
-        step = np.linalg.solve(scaled.T @ scaled + _PENALTY * np.eye(len(names)), gradient)
-        if step @ gradient < _TOLERANCE:
-            break
-        while (found := loss(weights - step)) > least:
-            step /= 2
-        weights, least = weights - step, found
-    return Ranker(names, weights)
+    def hessian(weights: Floats) -> Floats:
+        chance = expit(precise @ weights)
+        scaled = matrix * np.sqrt(chance * (1 - chance) * counts_as).astype(np.float32)[:, None]
+        curvature: Floats = scaled.T @ scaled + _PENALTY * np.eye(len(names))
+        return curvature
+
+    first = start.weights if start else prior
+    found = minimize(loss_and_gradient, first, method="trust-exact", jac=True, hess=hessian, options=_SEARCH)
+    return Ranker(names, found.x)

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.analysis.chars import classes_of
 from pipeline.arrays import Floats, Hashes, Ints, best_per_row, bounds_of, places_in_runs, sizes_of, sum_by_key
 from pipeline.hashes import chain, hash_numbers
+from pipeline.keywords.candidates import Candidates
 from pipeline.keywords.features import NAME
 from pipeline.keywords.overlaps import Ranked, remove_overlaps
 from pipeline.keywords.score import Scores
@@ -13,8 +15,9 @@ from pipeline.learning.matrices import records
 from pipeline.learning.pieces import Pieces
 from pipeline.learning.tags import KnownTags
 
-SHORTLIST = 60
+SHORTLIST = 100
 UNRANKED = 1 << 30
+_LONGEST_SHAPE = 12  # characters
 
 
 class Shortlist(NamedTuple):
@@ -25,12 +28,16 @@ class Shortlist(NamedTuple):
     tag: Ints  # or NEW
     plain_rank: Ints  # among the keywords without learning, from 0; or UNRANKED
     prominence: Floats  # a rough chance of being chosen, from the text alone
-    cues: Hashes  # records of things that other keywords may share, such as the last word
+    first: Ints  # the token where it first occurs
+    size: Ints  # in tokens
+    occurrences: Ints
+    outer_words: Hashes  # the first and the last
+    cues: Hashes  # records of things that other keywords may share, such as the word that follows
     features: Floats
 
 
-def _best(scores: Scores, pieces: Pieces) -> tuple[Ints, Floats, Hashes]:
-    """Pairs, scores and identities. Of one spelling that was cut in two ways, the better is kept."""
+def _best(scores: Scores, pieces: Pieces) -> tuple[Ints, Floats]:
+    """Pairs and their scores. Of one spelling that was cut in two ways, the better is kept."""
     candidates, features = scores.candidates, scores.candidates.features
     pairs, score = scores.scored()
     tie = candidates.first_token(pairs) * np.int64(256) - features.size.take(pairs)
@@ -38,54 +45,98 @@ def _best(scores: Scores, pieces: Pieces) -> tuple[Ints, Floats, Hashes]:
     pairs, score = pairs.take(best), score.take(best)
     identity = pieces.identities(features.shown.take(pairs), features.size.take(pairs))
     kept = np.sort(sum_by_key(chain(identity, hash_numbers(candidates.doc.take(pairs))))[0])
-    return pairs.take(kept), score.take(kept), identity.take(kept)
+    return pairs.take(kept), score.take(kept)
+
+
+class _Keywords:
+    """Some pairs, by document and then by rank."""
+
+    def __init__(self, candidates: Candidates, pairs: Ints) -> None:
+        self._candidates, self.pairs = candidates, pairs
+        self.doc, self.count = candidates.doc.take(pairs), candidates.count.take(pairs)
+        self.shown, self.size = candidates.features.shown.take(pairs), candidates.features.size.take(pairs).astype(int)
+        self.first, self.last = candidates.first_token(pairs), candidates.last_token(pairs)
+        self.doc_start = candidates.doc_bounds.take(self.doc)
+        self.start, self.end = candidates.start.take(self.shown), candidates.end.take(self.shown + self.size - 1)
+        self.outer_words = np.stack((self._word(self.shown), self._word(self.shown + self.size - 1)), axis=1)
+        self.rank = places_in_runs(self.doc)
+        self.leader = np.arange(len(pairs)) - self.rank  # the place of its document's best
+        self.is_plain = np.zeros(len(pairs), bool)
+        self.is_plain[remove_overlaps(Ranked(self.doc, self.shown, self.size), candidates.word, SHORTLIST)] = True
+        plain_before = bounds_of(self.is_plain)
+        self.plain_above = plain_before[:-1] - plain_before.take(self.leader)
+
+    def _word(self, token: Ints) -> Hashes:
+        """0 outside the keyword's document."""
+        candidates = self._candidates
+        is_inside = (token >= self.doc_start) & (token < candidates.doc_bounds.take(self.doc + 1))
+        word: Hashes = candidates.hashes.take(candidates.word.take(token, mode="clip")) * is_inside
+        return word
+
+    def cues(self, pieces: Pieces) -> dict[str, Hashes]:
+        is_phrase, after = hash_numbers(self.size > 1), self.first + self.size
+        first_piece, piece_count = pieces.spans(self.shown, self.size)
+        scripts = (classes_of(self._candidates.codes.take(char)) for char in (self.start, self.end - 1))
+        shape = hash_numbers(np.minimum(self.end - self.start, _LONGEST_SHAPE) << 8 | self.size)
+        return {
+            "keyword": pieces.identities(self.shown, self.size),
+            "first word": chain(self.outer_words[:, 0], is_phrase),
+            "last word": chain(self.outer_words[:, 1], is_phrase),
+            "last piece": chain(pieces.hashes.take(first_piece + piece_count - 1), is_phrase),
+            "shape": chain(chain(*map(hash_numbers, scripts)), shape),
+            "word before": self._word(self.first - 1),
+            "word after": self._word(after),
+            "words before": chain(self._word(self.first - 2), self._word(self.first - 1)),
+            "words after": chain(self._word(after), self._word(after + 1)),
+            "word before the last": self._word(self.last - 1),
+            "word after the last": self._word(self.last + self.size),
+        }
+
+    def features(self, score: Floats, df: Ints) -> dict[str, Floats]:
+        candidates, is_phrase = self._candidates, self.size > 1
+        length = sizes_of(candidates.doc_bounds).take(self.doc)
+        in_title, chars = self.first < candidates.title_end.take(self.doc), np.log(self.end - self.start)
+        return {
+            "keyword: listed": np.ones(len(score)),
+            "keyword: no overlap": self.is_plain,
+            "keyword: rank without overlaps": np.log1p(self.plain_above),
+            "keyword: rank": np.log1p(self.rank),
+            "keyword: score": np.log(score / score.take(self.leader)),
+            "text: count": np.log(self.count),
+            "text: once": self.count == 1,
+            "text: count of a phrase": np.log(self.count) * is_phrase,
+            "text: documents": np.log(df),
+            "text: in no example": df == 1,
+            "text: length": np.log(length),
+            "place: first": np.log1p(self.first - self.doc_start),
+            "place: title": in_title,
+            "place: phrase in title": in_title & is_phrase,
+            "place: title and body": in_title & (self.count > 1),
+            "place: spread": (self.last - self.first) / length,
+            "form: one word": ~is_phrase,
+            "form: two words": self.size == 2,
+            "form: words": np.log(self.size),
+            "form: characters": chars,
+            "form: characters squared": chars**2,
+            "form: name": candidates.features.kind.take(self.pairs) == NAME,
+        }
 
 
 def shortlist_of(scores: Scores, pieces: Pieces, df_of_pair: Ints, tags: KnownTags) -> Shortlist:
-    candidates, features = scores.candidates, scores.candidates.features
-    pairs, score, identity = _best(scores, pieces)
-    doc, token = candidates.doc.take(pairs), features.shown.take(pairs)
-    size = features.size.take(pairs).astype(np.int64)
-    rank = places_in_runs(doc)
-    top = np.arange(len(pairs)) - rank
-    is_keyword = np.zeros(len(pairs), bool)
-    is_keyword[remove_overlaps(Ranked(doc, token, size), candidates.word, SHORTLIST)] = True
-    keywords_above = bounds_of(is_keyword)[:-1] - bounds_of(is_keyword).take(top)
-
-    def word(at: Ints) -> Hashes:
-        return candidates.hashes.take(candidates.word.take(at, mode="clip"))
-
-    first, start = candidates.first_token(pairs), candidates.doc_bounds.take(doc)
-    length, is_phrase = sizes_of(candidates.doc_bounds).take(doc), hash_numbers(size > 1)
-    first_piece, piece_count = pieces.spans(token, size)
-    cues = {
-        "keyword": identity,
-        "first word": chain(word(token), is_phrase),
-        "last word": chain(word(token + size - 1), is_phrase),
-        "last piece": chain(pieces.hashes.take(first_piece + piece_count - 1), is_phrase),
-        "word before": np.where(first > start, word(first - 1), np.uint64(0)),
-        "word after": word(first + size),
-    }
-    columns = {
-        "keyword: listed": np.ones(len(pairs)),
-        "keyword: no overlap": is_keyword,
-        "keyword: rank without overlaps": np.log1p(keywords_above),
-        "keyword: rank": np.log1p(rank),
-        "keyword: score": np.log(score / score.take(top)),
-        "text: count": np.log(candidates.count.take(pairs)),
-        "text: documents": np.log(df_of_pair.take(pairs)),
-        "text: length": np.log(length),
-        "place: first": np.log1p(first - start),
-        "place: title": first < candidates.title_end.take(doc),
-        "place: spread": (candidates.last_token(pairs) - first) / length,
-        "form: one word": size == 1,
-        "form: two words": size == 2,
-        "form: words": np.log(size),
-        "form: characters": np.log(candidates.end.take(token + size - 1) - candidates.start.take(token)),
-        "form: name": features.kind.take(pairs) == NAME,
-        **{f"keyword: {name}": np.log(factor) for name, factor in scores.factors(pairs).items()},
-    }
-    plain_rank = np.where(is_keyword, keywords_above, UNRANKED)
-    prominence = (2 / (rank + 4)).astype(np.float32)
-    tag = tags.with_identities(identity)
-    return Shortlist(doc, pairs, tag, plain_rank, prominence, records(cues, np.uint64), records(columns))
+    pairs, score = _best(scores, pieces)
+    keywords = _Keywords(scores.candidates, pairs)
+    cues, features = keywords.cues(pieces), keywords.features(score, df_of_pair.take(pairs))
+    features |= {f"keyword: {name}": np.log(factor) for name, factor in scores.factors(pairs).items()}
+    return Shortlist(
+        doc=keywords.doc,
+        pair=pairs,
+        tag=tags.with_identities(cues["keyword"]),
+        plain_rank=np.where(keywords.is_plain, keywords.plain_above, UNRANKED),
+        prominence=2 / (keywords.rank + 4),
+        first=keywords.first,
+        size=keywords.size,
+        occurrences=keywords.count,
+        outer_words=keywords.outer_words,
+        cues=records(cues, np.uint64),
+        features=records(features),
+    )

@@ -11,10 +11,10 @@ from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates, frequencies_of
 from pipeline.keywords.score import KeywordOptions, Scores
 from pipeline.keywords.spelling import spell
+from pipeline.learning.evidence import Evidence
 from pipeline.learning.examples import Examples
 from pipeline.learning.pieces import identities_of, pieces_in
 from pipeline.learning.profiles import profiles_of
-from pipeline.learning.proposals import Evidence
 from pipeline.learning.quality import Choice
 from pipeline.learning.ranker import Ranker
 from pipeline.learning.tags import NEW
@@ -54,18 +54,19 @@ class Tagging:
         profiles = profiles_of(scores, look_up(terms, df, candidates.terms) + 1, known.documents, self._tags)
         evidence = Evidence(profiles, len(candidates.docs), tagger.examples)
         self.neighbours: Matches = evidence.neighbours
-        self._proposals, self._shortlist = evidence.proposals(), profiles.shortlist
-        self._probability = tagger.ranker.probabilities(self._proposals.features)
+        self._proposals, self._shortlist = evidence.proposals, profiles.shortlist
+        self._fragments, self._features = evidence.fragments, evidence.features()
+        self._probability = tagger.ranker.probabilities(self._features)
 
     def _spelled(self, places: Ints) -> Tagged:
-        doc, tag, listed, features = (column.take(places) for column in self._proposals)
+        doc, tag, listed, _ = (column.take(places) for column in self._proposals)
         is_new, term = tag == NEW, np.empty(len(places), object)
         term[is_new] = strings(spell(self._candidates, self._shortlist.pair.take(listed[is_new]), self._analysis))
         term[~is_new] = strings(map(self._tags.spellings.__getitem__, tag[~is_new].tolist()))
-        return Tagged(doc, tag, term.tolist(), self._probability.take(places), features)
+        return Tagged(doc, tag, term.tolist(), self._probability.take(places), self._features.take(places))
 
     def best(self, choice: Choice) -> Tagged:
-        return self._spelled(choice.best(self._proposals.doc, self._probability, self._proposals.tag != NEW))
+        return self._spelled(choice.best(self._proposals, self._fragments, self._probability))
 
     def named(self, terms: Sequence[str]) -> Tagged:
         """Of the proposals, those for the given terms in any inflection."""

@@ -12,11 +12,11 @@ from pipeline.analysis.analyser import analyser_for
 from pipeline.analysis.entries import Entry
 from pipeline.arrays import Hashes, Ints, bounds_of, look_up, numbered, owners
 from pipeline.hashes import Patterns, hash_keys, hash_pieces
-from pipeline.learning.matrices import flag_matrix
+from pipeline.learning.matrices import ABSENT, flag_matrix
 from pipeline.learning.pieces import identities_of, pieces_in
 from pipeline.options import Analysis
 
-NEW = -1  # in place of a tag's number, for a keyword that is no known tag
+NEW = ABSENT  # in place of a tag's number, for a keyword that is no known tag
 
 
 def folded(spelling: str) -> str:
@@ -75,6 +75,10 @@ class KnownTags:
 
     def with_identities(self, identities: Hashes) -> Ints:
         return look_up(self._identities, self._tag_of_identity, identities, NEW)
+
+    def word_numbers(self, words: Hashes) -> Ints:
+        """Places in the vocabulary, or ABSENT."""
+        return look_up(self.vocabulary, np.arange(len(self.vocabulary)), words, ABSENT)
 
     def spelled(self, spelling: str) -> int:
         return self._tag_of_folded.get(folded(spelling), NEW)

@@ -1,0 +1,130 @@
+"""The evidence for each proposal. A feature is named "factor: detail", and `explain` shows each factor's product.
+
+An example is judged as if it were new: every figure leaves out what its own tags added.
+"""
+
+import numpy as np
+from scipy.sparse import csr_matrix
+
+from pipeline.arrays import Floats, Hashes, Ints, places_in_runs, where
+from pipeline.hashes import chain, hash_numbers
+from pipeline.learning.examples import NEIGHBOUR_TERMS, Examples
+from pipeline.learning.habits import MENTION, WORD, occasions_in
+from pipeline.learning.matrices import ABSENT, cells, picked, places_in, records, rows_of
+from pipeline.learning.profiles import Profiles
+from pipeline.learning.proposals import fragments_among, propose
+from pipeline.learning.tags import NEW
+from pipeline.nearest import Matches, top_products
+
+_NEIGHBOURS = 30
+Features = dict[str, Floats]
+
+
+class Evidence:
+    """For some documents. `own` gives their numbers if they are among the drawn examples."""
+
+    def __init__(self, profiles: Profiles, documents: int, examples: Examples, own: Ints | None = None) -> None:
+        self._profiles, self._examples, self._documents, self._own = profiles, examples, documents, own
+        if own is None:
+            self._given = csr_matrix((documents, len(examples.tags)))
+            self._predicted = examples.ridge.predict(profiles.terms, documents)
+        else:
+            self._given, self._predicted = examples.tags.given[own], examples.ridge.predict_left_out(own)
+        self.neighbours = self._neighbours()
+        closeness, doc = self.neighbours.score.astype(np.float64) ** 2, self.neighbours.row
+        self._support = self._votes(closeness)
+        self._vote = self._votes(closeness / np.bincount(doc, closeness).take(doc))
+        self.proposals = propose(profiles, self._vote + self._predicted, lambda doc, tag: self._uses(doc, tag) > 0)
+        self.fragments = fragments_among(self.proposals, profiles.shortlist)
+
+    def _neighbours(self) -> Matches:
+        space = self._examples.space
+        vectors = space.vectors(self._profiles.terms.heaviest(NEIGHBOUR_TERMS), self._documents)
+        found = top_products(vectors, space.by_term, _NEIGHBOURS + 1)
+        if self._own is not None:
+            found = found.where(where(found.doc != self._own.take(found.row)))
+        return found.where(where(places_in_runs(found.row) < _NEIGHBOURS))
+
+    def _votes(self, weight: Floats) -> csr_matrix:
+        given, (doc, example, _) = self._examples.tags.given, self.neighbours
+        return csr_matrix((weight, (doc, example)), (self._documents, given.shape[0])) @ given
+
+    def _uses(self, doc: Ints, tag: Ints) -> Floats:
+        """How many other examples have the tag."""
+        uses: Floats = picked(self._examples.uses, tag) - cells(self._given, doc, tag)
+        return uses
+
+    def _word_rows(self, doc: Ints, word: Hashes) -> Ints:
+        words = self._profiles.words
+        return places_in(chain(words.word, hash_numbers(words.doc)), chain(word, hash_numbers(doc)))
+
+    def features(self) -> Floats:
+        doc, _, listed, mentioned = self.proposals
+        columns = {"base: constant": np.ones(len(doc))}
+        for table, row in ((self._profiles.shortlist.features, listed), (self._profiles.mentions.features, mentioned)):
+            found = picked(table, row)
+            columns |= {name: found[name] for name in found.dtype.names or ()}
+        return records(columns | self._popularity(columns) | self._likeness() | self._coverage() | self._habits())
+
+    def _popularity(self, text: Features) -> Features:
+        doc, tag, _, mentioned = self.proposals
+        is_known, is_mentioned, uses = tag != NEW, mentioned != ABSENT, self._uses(doc, tag)
+        in_text = self._examples.habits.named[MENTION].of(hash_numbers(tag)).chosen
+        unmentioned_uses = np.log1p(uses - in_text + cells(self._given, doc, tag) * is_mentioned)
+        return {
+            "popularity: known": is_known,
+            "popularity: used once": uses == 1,
+            "popularity: uses": np.log1p(uses),
+            "popularity: uses if mentioned": np.log1p(uses) * is_mentioned,
+            "popularity: uses by prominence": np.log1p(uses) * text["text: prominence"],
+            "popularity: unmentioned uses": unmentioned_uses,
+            "popularity: unmentioned uses if mentioned": unmentioned_uses * is_mentioned,
+            "keyword: known and listed": is_known * text["keyword: listed"],
+            "keyword: rank if known": is_known * text["keyword: rank"],
+        }
+
+    def _likeness(self) -> Features:
+        doc, tag, _, mentioned = self.proposals
+        vote, predicted = np.sqrt(cells(self._vote, doc, tag)), cells(self._predicted, doc, tag)
+        return {
+            "neighbours: vote": vote,
+            "neighbours: vote if mentioned": vote * (mentioned != ABSENT),
+            "neighbours: support": np.sqrt(cells(self._support, doc, tag)),
+            "neighbours: count": np.log1p(cells(self._votes(np.ones(len(self.neighbours.row))), doc, tag)),
+            "neighbours: ridge": predicted,
+            "neighbours: root of ridge": np.sqrt(predicted),
+            "neighbours: ridge if mentioned": np.sqrt(predicted) * (mentioned != ABSENT),
+        }
+
+    def _coverage(self) -> Features:
+        """How much of a known tag the text holds, word by word."""
+        doc, tag, _, mentioned = self.proposals
+        tags, known, is_mentioned = self._examples.tags, where(tag != NEW), mentioned != ABSENT
+        words = tags.words[tag.take(known)]
+        place = known.take(rows_of(words))
+        row = self._word_rows(doc.take(place), tags.vocabulary.take(words.indices))
+        size = np.bincount(place, minlength=len(doc)).clip(1)
+        share = np.bincount(place, row != ABSENT, len(doc)) / size * ~is_mentioned
+        prominence = np.sqrt(np.bincount(place, picked(self._profiles.words.prominence, row), len(doc)) / size)
+        return {
+            "text: share of its words": share,
+            "text: all its words": share == 1,
+            "text: weight of its words": prominence,
+            "text: weight of its words if mentioned": prominence * is_mentioned,
+        }
+
+    def _habits(self) -> Features:
+        (_, _, listed, mentioned), shortlist = self.proposals, self._profiles.shortlist
+        columns: Features = {}
+        for occasions in occasions_in(self._profiles, self._examples.tags, self._given):
+            chosen, expected = self._examples.habits.elsewhere(occasions, self._own is not None)
+            lift, name = np.log((chosen + 1) / (expected + 1)), occasions.name
+            if name == WORD:
+                first, last = (picked(lift, self._word_rows(shortlist.doc, word)) for word in shortlist.outer_words.T)
+                of_words = {"first": first, "last": last, "weaker": np.minimum(first, last)}
+                columns |= {f"habit: {which} word in tags": picked(lift, listed) for which, lift in of_words.items()}
+            else:
+                row = mentioned if name == MENTION else listed
+                columns[f"habit: {name}"] = picked(lift, row)
+                columns[f"habit: {name}, occasions"] = picked(np.log1p(expected), row)
+        return columns
