@@ -36,7 +36,9 @@ def _preferred(named: list[tuple[int, str]]) -> list[str]:
 def with_aliases(tokens: Tokens, grammar: Ints, letters: Ints, titles: Units, is_free: Flags) -> Units:
     """The titles, and the names of one word that count as another."""
     token = where(among_letters(letters, "ALMHC") & is_free & (tokens.role >= Role.NOUN))
-    words = Units(token, 1, tokens.lexicon.key[tokens.word.take(token)], Role.NAME, grammar.take(token))
+    words = Units(
+        token, np.ones_like(token), tokens.lexicon.key[tokens.word.take(token)], Role.NAME, grammar.take(token)
+    )
     names = concatenated([titles, Units(*np.broadcast_arrays(*words))])
     doc, word = tokens.doc.take(names.first), np.append(tokens.lexicon.word_ids(titles.key), tokens.word.take(token))
     example, name = examples_of(doc.astype(np.int64) << 32 | word)

@@ -70,8 +70,8 @@ def _after_vowel(vowel: str) -> dict[str, list[_Rule]]:
 
 
 def _whole(ending: str, odds: float = 1.0) -> list[_Rule]:
-    """A woman's name in a consonant never declines, nor do the first parts of Ким Чен Ына."""
-    return [_his(ending, NOMINATIVE, odds), _hers(ending, m.CELLS, odds / 4), _his(ending, m.CELLS, odds / 50)]
+    """A woman's name in a consonant never declines, and a man's may not if it is not his last."""
+    return [_his(ending, NOMINATIVE, odds), _hers(ending, m.CELLS, odds / 4), _his(ending, m.CELLS, odds / 15)]
 
 
 # The longest ending that a name has decides. The odds favour leaving a name as it is written.
@@ -97,7 +97,7 @@ _RULES: dict[str, list[_Rule]] = {
     ],
     "ы": [_anyones("а", GENITIVE), _anyones("ы", odds=0.15)],
     "и": [_anyones("и"), _anyones("я", GENITIVE, 0.1), _anyones("а", GENITIVE, 0.15)],
-    "ом": [_his("", INSTRUMENTAL), *_whole("ом", 0.1)],
+    "ом": [_his("", INSTRUMENTAL), _his("ом", NOMINATIVE, 0.1), _hers("ом", m.CELLS, 0.002)],
     "ем": [_his("ь", INSTRUMENTAL), *_whole("ем", 0.5)],
     "ой": [_anyones("а", INSTRUMENTAL), _hers("ая", _HER_OBLIQUE, 0.1), *_whole("ой", 0.3)],
     "ей": [*_whole("ей"), _anyones("я", INSTRUMENTAL, 0.3)],
@@ -129,6 +129,8 @@ def _by_ending(word: str) -> list[Sense]:
     stem = word[: len(word) - size]
     if not size and word[-1] in "аеиоуыэюя":
         return [(word, Role.NAME, ANYONE, 1.0)]
+    if not size and len(word) <= 3:  # only the last part of Ким Чен Ына declines
+        return [(word, Role.NAME, NOMINATIVE & ANYONE, 1.0), (word, Role.NAME, ANYONE, 0.7)]
     return [(stem + ending, Role.NAME, cells, odds) for ending, cells, odds in _RULES[word[len(stem) :]]]
 
 

@@ -11,10 +11,10 @@ from pipeline.arrays import Flags, Ints, concatenated, reduce_runs, spread
 
 from .aliases import with_aliases
 from .letters import clause_letters, name_letters
-from .opinions import opinions, roles_in_reviews
+from .opinions import delays, denied, opinions, roles_in_reviews, verdicts
 from .people import full_names, people
 from .scraps import abbreviations, addresses, foreign_passages, set_expressions, sources
-from .titles import quoted_titles, titles
+from .titles import latin_titles, quoted_titles, titles
 
 _SCRAPS = (abbreviations, addresses, foreign_passages, set_expressions, sources)
 
@@ -31,28 +31,35 @@ def _claimed(units: Units, is_free: Flags) -> Units:
     return Units(*(column[is_kept] for column in np.broadcast_arrays(*units)))
 
 
+def _names(tokens: Tokens, grammar: Ints, is_free: Flags) -> list[Units]:
+    letters = name_letters(grammar)
+    named = [_claimed(quoted_titles(tokens, grammar, letters), is_free)]
+    first, size = full_names(letters)
+    is_kept = _claim(first, size, is_free)
+    named += [_claimed(units, is_free) for units in (titles(tokens, grammar, letters), latin_titles(tokens, letters))]
+    found = people(tokens, grammar, letters, (first[is_kept], size[is_kept]), is_free)
+    for units in found:
+        is_free[units.first] = False
+    found.append(with_aliases(tokens, grammar, letters, concatenated(named), is_free))
+    is_free[found[-1].first] = False
+    return [Units(*np.broadcast_arrays(*units)) for units in found]
+
+
 def grouped(tokens: Tokens) -> Tokens:
     if not len(tokens.doc):
         return tokens
     grammar = tokens.lexicon.grammar[tokens.reading]
-    names, clauses = name_letters(grammar), clause_letters(grammar)
-    role = roles_in_reviews(tokens, grammar, clauses)
-    scraps = np.concatenate([find(tokens, clauses) for find in _SCRAPS])
-    role[scraps.compress((role.take(scraps) > Role.OTHER) & (role.take(scraps) != Role.TERM))] = Role.OTHER
+    letters = clause_letters(grammar)
+    # The user's stop words stay out of every unit.
+    is_free = (tokens.role != Role.STOP) | (tokens.lexicon.role[tokens.reading] == Role.STOP)
 
+    role = roles_in_reviews(tokens, grammar, letters)
+    scraps = np.concatenate([find(tokens, letters) for find in _SCRAPS])
+    role[scraps.compress((role.take(scraps) > Role.OTHER) & (role.take(scraps) != Role.TERM))] = Role.OTHER
     tokens = replace(tokens, role=role)
 
-    # The user's stop words stay out of names.
-    is_free = (role != Role.STOP) | (role == tokens.lexicon.role[tokens.reading])
-    quoted = _claimed(quoted_titles(tokens, grammar, names), is_free)
-    first, size = full_names(names)
-    is_kept = _claim(first, size, is_free)
-    named = concatenated([quoted, _claimed(titles(tokens, grammar, names), is_free)])
-    found = people(tokens, grammar, names, (first[is_kept], size[is_kept]), is_free)
-    units = [Units(*np.broadcast_arrays(*each)) for each in found]
-    for each in units:
-        is_free[each.first] = False
-    units.append(with_aliases(tokens, grammar, names, named, is_free))
-    is_free[units[-1].first] = False
-    units.append(_claimed(opinions(tokens, grammar, clauses, is_free), is_free))
-    return with_units(tokens, concatenated(units))
+    units = _names(tokens, grammar, is_free)
+    stated = _claimed(opinions(tokens, grammar, letters, is_free), is_free)
+    role[denied(letters, stated, role)] = Role.STOP
+    idioms = [_claimed(found, is_free) for found in (verdicts(tokens, grammar, letters), delays(tokens, letters))]
+    return with_units(tokens, concatenated([*units, stated, *idioms]))

@@ -23,12 +23,12 @@ _JUDGING = {
     for prefix in ("", "не")
 }
 _CLAUSE_WORDS = {
-    "-": "не ни нельзя невозможно вряд перестать",
+    "-": "не ни нельзя невозможно вряд перестать прийтись",
     "0": "нет нету без никакой ничто ничего",
     "t": "слишком чересчур чуть едва менее недостаточно мало",
-    "x": "очень весьма довольно достаточно совсем совершенно абсолютно крайне вполне просто действительно реально такой "
-    "так особо особенно самый столь слегка немного несколько всегда вообще тоже также уж даже уже еще невероятно "
-    "безумно чрезвычайно более никогда сильно явно постоянно ли бы это тут там здесь",
+    "x": """очень весьма довольно достаточно совсем совершенно абсолютно крайне вполне просто действительно реально
+        такой так особо особенно самый столь слегка немного несколько всегда вообще тоже также уж даже уже еще
+        невероятно безумно чрезвычайно более никогда сильно явно постоянно ли бы это тут там здесь""",
     "b": "быть был была было были будет будут оказаться показаться остаться выглядеть",
     "z": "мочь может смочь стать надо нужно",
     "k": "сообщать сообщить передавать передать писать рассказать заявить сказать пояснить отметить интервью",
@@ -36,6 +36,8 @@ _CLAUSE_WORDS = {
     "&": "и а но",
     "c": "что чтобы",
     "u": "раз",
+    "y": "через спустя",
+    "m": "минута час полчаса день сутки неделя месяц",
     ":": " ".join(word_list("ru-abbreviations")),
 }
 _CLAUSE_LETTER_OF_KEY = {word: ord(letter) for letter, words in _CLAUSE_WORDS.items() for word in words.split()}
@@ -109,10 +111,10 @@ def _clause_letters(senses: Senses, key: Strings) -> Ints:
         (judges_briefly, ord("d")),
         (judges & is_full, ord("e")),
         (judges & is_verb, ord("l")),
-        (judges & (role != Role.NAME) & has(grammar, m.NOMINATIVE | m.ACCUSATIVE), ord("w")),
+        (judges & (role != Role.NAME) & (has(grammar, m.NOMINATIVE | m.ACCUSATIVE) | (role == Role.STOP)), ord("w")),
         (has(grammar, m.NOUN), ord("n")),
-        (is_full & has(grammar, m.QUALITY) & (role != Role.OTHER), ord("q")),
-        (is_full, ord("a")),
+        (is_full & has(grammar, m.QUALITY) & (role > Role.OTHER), ord("q")),
+        (is_full & (role > Role.OTHER), ord("a")),
         (is_quality, ord("s")),
         (is_verb, ord("v")),
         (is_short & has(grammar, m.SHORT), ord("s")),
@@ -132,7 +134,7 @@ def of_words(senses: Senses, key: Strings, words: Strings, written: Forms) -> In
         - 0      не and нет, with their kin
         x t b    очень, слишком and быть, with theirs
         p r & z  a personal pronoun, a preposition, a conjunction and a modal word
-        c u      что and раз
+        c u y m  что, раз, через and a unit of time
         k        a word that introduces a source, such as сообщает
         :        an abbreviation, if a dot follows
     """
@@ -142,10 +144,11 @@ def of_words(senses: Senses, key: Strings, words: Strings, written: Forms) -> In
 
 
 def of_others(forms: Forms, role: Ints, grammar: Ints) -> Ints:
-    """In both sets a mark is . ! " _ or a comma, a Latin word is f, and a number is 9."""
+    """In both sets a mark is . ! " _ or a comma, a number is 9 and a Latin word is f, or as a name F."""
     rules = ((role == Role.NUMBER, ord("9")), ((role != Role.MARK) | has(grammar, LATIN), ord("f")))
     letter = first_that_applies(rules, _letter_of_mark(forms.first)).astype(np.int64)
-    return letter << _NAME_BIT | letter << _CLAUSE_BIT
+    is_name = has(grammar, LATIN) & (forms.first <= ord("Z")) & (forms.first >= ord("A"))
+    return np.where(is_name, ord("F"), letter) << _NAME_BIT | letter << _CLAUSE_BIT
 
 
 def name_letters(grammar: Ints) -> Ints:

@@ -6,32 +6,42 @@ import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units, find_runs
+from pipeline.analysis.units import Units, find_runs, joined_keys
 from pipeline.arrays import Flags, Ints, bounds_of, first_that_applies, sizes_of, spread, strings, where
 
 from . import morphology as m
 from .letters import among_letters
 from .morphology import has
+from .pairs import is_listed_pair, pair_hashes
 from .words import HAS_OBJECT, HAS_SUBJECT, LATIN
 
 # letters.py explains the letters. A negation takes in any praise that it reaches: не показался вкусным.
 _NEGATED = re.compile(
-    rb"""-(?:u-)?
-       (?: [xbt]{0,3} (?: [vlzk] -? (?:p?i)? | i | b(?:p?i)? )
-           (?: (?:x?,c)? p? n? [xbt]{0,3} (?: [xd]?d | e(?![ne]) ) | [xt]{0,2} e{1,2}n | (?<=b)(?:[qa]{0,2}n|x?[qsav]) )?
-         | [xt]{0,3} [edqsaw] )""",
+    r"""-(?:u-)?
+      (?: [xbt]{0,3} (?: [vlzk] (?:[-p]?i){0,2} | i | b(?:p?i)? )
+          (?: (?:x?,c)? p? n? [xbt]{0,3} (?: [xd]?d | e(?![ne]) )  # не сказал бы, что было вкусно
+            | [xt]{0,2} e{1,2}n                                    # не нашли свежей рыбы
+            | (?<=b) (?: [qa]{0,2}n | x?[qsav] )                   # не было воды, не был предложен
+            | (?<=n-[vl]) n (?=[.,!&])                             # телефон не держит заряд
+          )?
+        | [xt]{0,3} (?: [edqsaw] | r?[eqa]?[nw] ) )                  # не очень чистый, не в восторге
+      """.encode(),
     re.VERBOSE,
 )
+_WAIT = re.compile(rb"l[xry]?9?m9?")  # ждали 40 минут, сломался через день
+_DELAY = re.compile(rb"y9?m9?")
 _ABSENT = re.compile(rb"0(?:[0x]?[eqa]{0,2}[nw]|x?e)?")  # ничего хорошего, нет свежего хлеба, мест нет
+_VERDICTS = pair_hashes("на_высота на_уровень так_себя не_то в_восторг на_ура".split())
 _MOST_FILLERS = 3
 
 
 def _is_subject(grammar: Ints, letters: Ints, token: Ints, cells: Ints) -> Flags:
     """Whether each token is a noun in one of the cells, with no preposition to govern it."""
     before = letters.take(token - 1, mode="wrap")
-    is_described = among_letters(before, "eqa")
+    is_described = has(grammar.take(token - 1, mode="wrap"), m.ADJECTIVE)
     is_governed = np.where(is_described, letters.take(token - 2, mode="wrap"), before) == ord("r")
     own = grammar.take(token)
+    cells = np.where(is_described, cells & grammar.take(token - 1, mode="wrap"), cells)
     is_subject: Flags = (((letters.take(token) == ord("n")) & (own & cells != 0)) | has(own, LATIN)) & ~is_governed
     return is_subject
 
@@ -45,8 +55,9 @@ def _with_fillers(letters: Ints, first: Ints) -> Ints:
 
 def _modifies(grammar: Ints, letters: Ints, token: Ints) -> Flags:
     """Whether each token is an adjective that goes with the word after it."""
-    following = token + 1
-    return among_letters(letters.take(following), "neqaw") & has(grammar.take(token) & grammar.take(following), m.CELLS)
+    own, following = grammar.take(token), token + 1
+    agrees = has(own, m.ADJECTIVE) & has(own & grammar.take(following), m.CELLS)
+    return agrees & among_letters(letters.take(following), "neqawm")
 
 
 def _predicates(grammar: Ints, letters: Ints, is_free: Flags) -> tuple[Ints, Ints]:
@@ -83,7 +94,7 @@ def _keys(tokens: Tokens, letters: Ints, first: Ints, size: Ints) -> list[str]:
 
 def _runs(grammar: Ints, letters: Ints, is_free: Flags) -> tuple[Ints, Ints]:
     runs, is_free = [], is_free.copy()
-    for pattern in (_NEGATED, _ABSENT):
+    for pattern in (_NEGATED, _ABSENT, _WAIT):
         first, size = find_runs(pattern, letters)
         is_kept = is_free.take(first)
         runs.append((first.compress(is_kept), size.compress(is_kept)))
@@ -109,8 +120,9 @@ def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Un
     first, size = _runs(grammar, letters, is_free)
     start, last = _with_fillers(letters, first), first + size - 1
     opener, closer, head = letters.take(first), letters.take(last), grammar.take(last)
-    modifies = among_letters(closer, "eqa") & _modifies(grammar, letters, last)
+    modifies = _modifies(grammar, letters, last)
     cells = _subject_cells(grammar, letters, start, first, last)
+    cells[(tokens.last_char.take(last) == ord("о")) & (size == 1)] &= m.NEUTER
     has_subject = _is_subject(grammar, letters, start - 1, cells) & ~modifies & (cells != 0)
 
     # An auxiliary says nothing without its subject or infinitive, which may come first: рекомендовать не буду.
@@ -119,19 +131,43 @@ def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Un
     is_too = (letters.take(first - 1) == ord("t")) & (opener != ord("0"))
     is_neutral = (size == 1) & among_letters(opener, "avs") & ~is_too
     has_subject &= ~(is_neutral & has(grammar.take(start - 1), m.ANIMATE | m.PERSON | m.PLACE))
-    is_stated = has(head, m.NOMINATIVE) | among_letters(letters.take(first - 1), "bx&")
-    judges = among_letters(opener, "dlw") | (size > 1) | is_too | ((opener == ord("e")) & is_stated)
+    is_stated = among_letters(letters.take(first - 1), "bx&")
+    judges = among_letters(opener, "dlw") | (size > 1) | is_too
+    judges |= (opener == ord("e")) & (is_stated | has(head, m.NOMINATIVE))
+    judges |= (opener == ord("q")) & is_stated & has(head, m.NOMINATIVE)
     role = np.where(is_neutral | (is_auxiliary & ~has_infinitive), Role.PREDICATE, Role.OPINION)
 
     has_object = ~has_subject & (among_letters(closer, "lvi") | (has(head, m.SHORT) & ~is_neutral))
     bits = np.where(modifies, head & (m.CELLS | m.ADJECTIVE), HAS_SUBJECT * has_subject | HAS_OBJECT * has_object)
-    # What is absent is still the topic, unless it is praised.
-    keeps_words = ~is_negated & ~is_too & ((opener != ord("0")) | (letters.take(first + 1) != ord("e")))
     keyed = np.where(has_infinitive, start - 1, first - is_too)  # the key leaves the fillers out
-    columns = (np.where(has_subject, start, keyed), keyed, last + 1, role, bits, keeps_words)
-    first, keyed, end, role, bits, keeps_words = (column.compress(has_subject | judges) for column in columns)
+    columns = (np.where(has_subject, start, keyed), keyed, last + 1, role, bits)
+    first, keyed, end, role, bits = (column.compress(has_subject | judges) for column in columns)
     key = strings(_keys(tokens, letters, keyed, end - keyed))
-    return Units(first, end - first, key, role, bits, keeps_words=keeps_words)
+    return Units(first, end - first, key, role, bits)
+
+
+def verdicts(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
+    """Idioms that judge if they end a clause: на высоте, так себе."""
+    last = where(among_letters(letters[1:], ".,!&") & among_letters(letters[:-1], "no"))
+    last = last.compress(among_letters(letters.take(last - 1), "rx-"))
+    last = last.compress(is_listed_pair(tokens, last, _VERDICTS))
+    first, size = last - 1, np.full(len(last), 2)
+    has_subject = _is_subject(grammar, letters, first - 1, np.full(len(first), m.NOMINATIVE))
+    return Units(first, size, joined_keys(tokens, first, size, " "), Role.OPINION, HAS_SUBJECT * has_subject)
+
+
+def delays(tokens: Tokens, letters: Ints) -> Units:
+    """Через 40 минут says little, but more than минута."""
+    first, size = find_runs(_DELAY, letters)
+    return Units(first, size, joined_keys(tokens, first, size, " "), Role.GENERIC)
+
+
+def denied(letters: Ints, found: Units, role: Ints) -> Ints:
+    """The words of negations, which must not be counted for their opposites. Nouns are still the topic."""
+    inside = spread(found.first, found.size)
+    denials = sizes_of(bounds_of(among_letters(letters.take(inside), "-0t")).take(bounds_of(found.size)))
+    inside = inside.compress((denials > 0).repeat(found.size))
+    return inside.compress(~among_letters(letters.take(inside), "nm") & (role.take(inside) != Role.TERM))
 
 
 def roles_in_reviews(tokens: Tokens, grammar: Ints, letters: Ints) -> Ints:
@@ -145,7 +181,8 @@ def roles_in_reviews(tokens: Tokens, grammar: Ints, letters: Ints) -> Ints:
     if is_short.any():
         personal = np.bincount(tokens.doc.compress(among_letters(letters, "edlwpx-")), minlength=len(length))
         is_review = is_short & (personal >= style.personal_share * length)
-        token = where(letters == ord("e"))
+        token = where(among_letters(letters, "eq"))
+        token = token.compress((letters.take(token) == ord("e")) | among_letters(letters.take(token - 1), "xt"))
         token = token.compress(is_review.take(tokens.doc.take(token)) & (role.take(token) != Role.TERM))
         role[token.compress(_modifies(grammar, letters, token) & (role.take(token) != Role.STOP))] = Role.OPINION
     return role

@@ -58,7 +58,7 @@ _LEAST_AGREEMENT = 1e-6
 def _senses(word: str, known: list[Sense]) -> list[Sense]:
     senses = name_senses(word)
     listed = [(lemma, Role.NAME, grammar & ANYONE, 1.0) for lemma, _, grammar, _ in known if grammar & m.PERSON]
-    if listed and len(word) > 2:
+    if listed and len(word) > 3:
         return listed + [(lemma, role, cells, odds * _UNLISTED) for lemma, role, cells, odds in senses]
     if any(grammar & m.PLACE for _, _, grammar, _ in known):  # Хьюстон may be a surname, but России is none
         lemmas = [lemma for lemma, _, _, _ in known]

@@ -21,7 +21,7 @@ from .syntax import fit, joins
 class Russian(WithLatinWords):
     style = KeywordStyle.beside(__file__)
     conjunctions = frozenset("и")
-    personal_words = frozenset("я мы мой наш мне меня нам нас очень вообще совсем".split())
+    personal_words = frozenset("я мы мой наш мне меня нам нас очень вообще совсем нет".split())
     first_pieces = WithLatinWords.first_pieces | set("интернет онлайн бизнес веб пресс вице экс северо юго".split())
     last_pieces = WithLatinWords.last_pieces | {"либо", "нибудь", "таки"}
     fit = staticmethod(fit)

@@ -3,17 +3,16 @@
 import numpy as np
 
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Ints, among, bounds_of, locate, sizes_of, spread, where
-from pipeline.hashes import chain, hash_keys
+from pipeline.arrays import Ints, among, bounds_of, sizes_of, spread, where
 
 from ..lists import word_list
 from .letters import among_letters
 from .morphology import has
+from .pairs import is_listed_pair, pair_hashes
 from .words import LATIN, SHOUTED
 
 _ALSO_WORDS = frozenset("рис тело пол род пер с".split())  # as their keys
-_PAIRS = [expression.split("_") for expression in word_list("ru-expressions")]
-_EXPRESSIONS = np.sort(chain(*(hash_keys(list(words)) for words in zip(*_PAIRS, strict=True))))
+_EXPRESSIONS = pair_hashes(word_list("ru-expressions"))
 _FOREIGN_PASSAGE = 6  # words
 
 
@@ -47,10 +46,9 @@ def foreign_passages(tokens: Tokens, letters: Ints) -> Ints:
 
 def set_expressions(tokens: Tokens, letters: Ints) -> Ints:
     """The nouns of в целом, к сожалению and the like."""
-    noun, hashes = where(letters == ord("n")), tokens.lexicon.hash
+    noun = where(among_letters(letters, "nm"))
     noun = noun.compress(~among_letters(letters.take(noun - 1), "aqv.,"))
-    pairs = chain(hashes[tokens.word.take(noun - 1)], hashes[tokens.word.take(noun)])
-    return noun.compress(locate(_EXPRESSIONS, pairs)[1])
+    return noun.compress(is_listed_pair(tokens, noun, _EXPRESSIONS))
 
 
 def sources(tokens: Tokens, letters: Ints) -> Ints:

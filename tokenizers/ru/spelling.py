@@ -106,6 +106,7 @@ def _is_name(words: list[_Word], keys: tuple[str, ...]) -> bool:
     if " " not in keys[0]:
         return words[-1].role == Role.NAME and (len(words) > 1 or key_of(words[0].lemma) != keys[0])
     is_title = all(key_of(word.lemma) in keys[0].split() for word in words) and words[0].role != Role.NAME
+    is_title &= len(words[0].written) > 3 or not words[-1].grammar & m.PERSON  # but Си Цзиньпин
     return not is_title and any(word.grammar & (m.PERSON | GUESSED) for word in words)
 
 
@@ -127,7 +128,7 @@ def _statement(words: list[_Word], keys: list[str], opens_sentence: bool) -> str
         if fitting := [column for column in columns if cells & column]:
             column = max(fitting, key=lambda column: bool(kept[0].grammar & column))
             forms[-1] = m.inflected(forms[-1], last.role, cells & column, m.NOMINATIVE & column)
-    elif len(kept) == 2 and forms[0] == "не" and last.grammar & m.ADJECTIVE:
+    elif len(kept) == 2 and forms[0] == "не" and last.role == Role.MODIFIER and not last.grammar & m.NOMINATIVE:
         forms[-1] = last.lemma
     return " ".join(
         _cased(form, word, not is_shouted and word.grammar & m.NOUN > 0 and not (word is words[0] and opens_sentence))
@@ -149,8 +150,10 @@ def _nominative(keyword: Written, pieces: list[str], senses: dict[str, list[Sens
     if len(words) > 1 and _is_statement(words):
         return _statement(words, lemmas, opens_sentence)
     first = words[0]
-    is_phrase = len(words) > 1 or (first.grammar & m.PLURAL > 0 and key_of(first.lemma) in _USUALLY_PLURAL)
-    forms = _agreeing(words) if is_phrase else [first.lemma]
+    is_plural = first.grammar & m.PLURAL and key_of(first.lemma) in _USUALLY_PLURAL
+    if is_plural and (len(words) == 1 or first.lemma == "деньга"):
+        words[0] = first = first._replace(grammar=first.grammar & ~m.SINGULAR)
+    forms = _agreeing(words) if len(words) > 1 or is_plural else [first.lemma]
     is_headline = written.isupper() and bool(_has_shouted_word(written)) and not first.grammar & m.FIXED
     # In Соединённые Штаты the second capital shows that the first belongs to a name.
     is_title = (

@@ -12,10 +12,11 @@ from pipeline.arrays import Flags, Ints, locate, reduce_runs, where
 from . import morphology as m
 from .letters import among_letters, runs_among
 from .morphology import has
-from .words import CAPITAL
+from .words import CAPITAL, LATIN
 
 # letters.py explains the letters.
 _WITH_ADJECTIVE = re.compile(rb"J[Ja]{0,2}(?:[nCLMK]|[HG](?![RSUP]))|C[CLM](?![RSUGH])")
+_LATIN = re.compile(rb"F(?<!FF)F{1,3}(?!F)")
 _QUOTED = re.compile(rb'"(?<=[a-zA-Z,]")(?:[CJGHLMK][CJLMKnaUA]{0,2}[CLMKnUA9]|[CKJ])"')
 
 
@@ -35,6 +36,13 @@ def _unit(tokens: Tokens, first: Ints, size: Ints, cells: Ints) -> Units:
 def quoted_titles(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
     first, size = find_runs(_QUOTED, letters)
     return _unit(tokens, first + 1, size - 2, grammar.take(first + 1) & ~m.GENITIVE)
+
+
+def latin_titles(tokens: Tokens, letters: Ints) -> Units:
+    first, size = find_runs(_LATIN, letters)
+    is_kept = reduce_runs(np.minimum, tokens.role, first, size) > Role.OTHER
+    first, size = first.compress(is_kept), size.compress(is_kept)
+    return Units(first, size, joined_keys(tokens, first, size, " "), Role.NAME, LATIN)
 
 
 def titles(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
