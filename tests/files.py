@@ -51,6 +51,19 @@ def archive(members):
     return content.getvalue()
 
 
+def titles(*sources):
+    return [row["title"] for row in Corpus(*sources).keywords()]
+
+
+def changed(package, changes):
+    """A ZIP file with some members added, dropped (None) or passed through a function."""
+    with zipfile.ZipFile(io.BytesIO(package)) as file:
+        members = {name: file.read(name) for name in file.namelist()}
+    for name, change in changes.items():
+        members[name] = change(members[name].decode()) if callable(change) else change
+    return archive({name: content for name, content in members.items() if content is not None})
+
+
 def pdf(text, **options):
     content = io.BytesIO()
     pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("STSong-Light"))

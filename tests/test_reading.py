@@ -3,8 +3,8 @@
 import pandas
 import polars
 import pytest
-from conftest import rows, write_jsonl
-from files import read
+from conftest import rows, run, write_jsonl
+from files import read, saved
 from samples import TEXTS
 
 from pipeline import Corpus, UsageError
@@ -18,6 +18,14 @@ def test_shared_ids_gain_their_source(tmp_path, monkeypatch):
     assert list(read(".")) == ["./a.jsonl:1", "a.jsonl", "./b.jsonl:1", "b.jsonl"]
     with pytest.raises(UsageError, match=r"ambiguous: use one of a\.jsonl:1, b\.jsonl:1"):
         Corpus("a.jsonl", "b.jsonl").similar("1")
+
+
+def test_wildcards_need_no_shell(tmp_path):
+    for name in ("[1]/a.txt", "[1]/~$a.txt", "[1]/b.md", "[1]/in/c.txt"):
+        saved(tmp_path / name, "cat")
+    assert [row["id"] for row in rows("[1]/*.txt", "[1]/?.md", cwd=tmp_path)] == ["a.txt", "b.md"]
+    assert list(read(tmp_path / "**/*.txt")) == ["a.txt", "c.txt"]
+    assert "*.pdf: no file matches it" in run("*.pdf", cwd=tmp_path).stderr
 
 
 def test_standard_input():

@@ -1,138 +1,107 @@
 """Reading one file of any known type, archives included."""
 
-import gzip
-import io
-import re
-import tempfile
-import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from typing import IO
 
 from pipeline.errors import PipelineError, cause
 from pipeline.options import ReadOptions
-from pipeline.reading import grids, prose, records
-from pipeline.reading.decoding import encoding_of, undecodable, whole_text
+from pipeline.reading import filetypes, grids, records
+from pipeline.reading.archives import ARCHIVES, COMPRESSIONS, Allowance, decompressed
+from pipeline.reading.decoding import undecodable, whole_text
 from pipeline.reading.documents import Document, Note, Problem, Skipped
-from pipeline.reading.limits import Unreadable, check_expansion
+from pipeline.reading.filetypes import UNREAD, ending_of
+from pipeline.reading.limits import Unreadable
+from pipeline.reading.prose import Prose, books, mail, markdown, office, opendocument, pages, pdf, subtitles
+from pipeline.reading.prose.packages import Package
 
 Item = Document | Note
 Reader = Callable[[IO[bytes], str, ReadOptions], Iterator[Item]]
 
-_IN_MEMORY_BYTES = 32 << 20
-_UTF8_NAME_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
-_JSON_START = re.compile(r'\s*(?:(\{\s*".*\}\s*$)|\{\s*"|\[\s*[{"])', re.MULTILINE)
-_MAGIC = {b"%PDF-": "pdf", b"PAR1": "parquet", b"PK\x03\x04": "zip", b"\x1f\x8b": "gz"}
+
+def _one_document(extract: Callable[[IO[bytes], str | None], Prose]) -> Reader:
+    def read(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Item]:
+        prose = extract(stream, options.encoding)
+        yield Document(file, prose.text, title=prose.title)
+
+    return read
 
 
-def _one_document(extract: Callable[[IO[bytes], str | None], str]) -> Reader:
-    return lambda stream, file, options: iter([Document(file, extract(stream, options.encoding))])
+def _zipped_spreadsheet(check: Callable[[IO[bytes]], Package]) -> Reader:
+    def read(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Item]:
+        check(stream)
+        stream.seek(0)
+        return grids.spreadsheet(stream, file, options)
 
-
-def _xlsx(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Item]:
-    prose.check_office_file(stream)
-    return grids.spreadsheet(stream, file, options)
-
-
-def _unpacked(packed: IO[bytes] | gzip.GzipFile, packed_size: int) -> IO[bytes]:
-    """Unpacked before it is parsed, so that an archive over the limit is refused at once."""
-    stream: IO[bytes] = io.BytesIO()
-    while block := packed.read(1 << 20):
-        check_expansion(stream.tell() + len(block), packed_size)
-        if isinstance(stream, io.BytesIO) and stream.tell() > _IN_MEMORY_BYTES:
-            block, stream = stream.getvalue() + block, tempfile.TemporaryFile()  # noqa: SIM115
-        stream.write(block)
-    stream.seek(0)
-    return stream
-
-
-def _gzip(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Item]:
-    size = stream.seek(0, io.SEEK_END)
-    stream.seek(0)
-    with _unpacked(gzip.GzipFile(fileobj=stream), size) as inner:
-        kind = options.input_format or kind_of(file[:-3] if file.lower().endswith(".gz") else "") or sniff(inner)
-        if kind in ("gz", "zip"):
-            raise Unreadable("it is an archive inside an archive; unpack it first")
-        yield from READERS[kind](inner, file, options)
-
-
-def _member_names(members: list[zipfile.ZipInfo]) -> list[str]:
-    """Windows writes names in its own code page, and Python takes them all for CP437."""
-    raw = [None if member.flag_bits & _UTF8_NAME_FLAG else member.orig_filename.encode("cp437") for member in members]
-    try:
-        encoding = encoding_of(io.BytesIO(b"\n".join(filter(None, raw))), None)
-    except Unreadable:
-        encoding = "utf-8"
-    names = (
-        name.decode(encoding, "backslashreplace") if name else m.filename for name, m in zip(raw, members, strict=True)
-    )
-    return [name.replace("\\", "/") for name in names]
-
-
-def _zip(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Item]:
-    size = stream.seek(0, io.SEEK_END)
-    with zipfile.ZipFile(stream) as archive:
-        members = archive.infolist()
-        check_expansion(sum(member.file_size for member in members), size)
-        for name, member in sorted(zip(_member_names(members), members, strict=True), key=lambda p: path_order(p[0])):
-            if name.endswith("/") or any(map(is_passed_over, name.split("/"))):
-                continue
-            full_name, kind = f"{file}/{name}", kind_of(name)
-            if kind is None:
-                yield Skipped(full_name)
-            elif kind == "zip":
-                yield Problem(full_name, "it is an archive inside an archive; unpack it first")
-            elif member.flag_bits & _ENCRYPTED_FLAG:
-                yield Problem(full_name, "it is encrypted")
-            else:
-                yield from read_file(partial(_member, archive, member), full_name, kind, options)
-
-
-def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
-    with archive.open(member) as packed:
-        return _unpacked(packed, member.file_size)
+    return read
 
 
 READERS: dict[str, Reader] = {
-    **dict.fromkeys(("txt", "text"), _one_document(whole_text)),
-    **dict.fromkeys(("md", "markdown"), _one_document(prose.markdown)),
-    **dict.fromkeys(("html", "htm", "xhtml"), _one_document(prose.html)),
-    "pdf": _one_document(prose.pdf),
-    "docx": _one_document(prose.docx),
+    **dict.fromkeys(("txt", "text"), _one_document(lambda stream, encoding: Prose(whole_text(stream, encoding)))),
+    **dict.fromkeys(("md", "markdown"), _one_document(markdown.markdown)),
+    **dict.fromkeys(("html", "htm", "xhtml", "shtml"), _one_document(pages.html)),
+    **dict.fromkeys(("mht", "mhtml"), _one_document(mail.web_archive)),
+    "pdf": pdf.pdf,
+    **dict.fromkeys(("docx", "docm"), _one_document(office.word)),
+    **dict.fromkeys(("pptx", "pptm", "ppsx"), _one_document(office.powerpoint)),
+    **dict.fromkeys(("odt", "odp"), _one_document(opendocument.opendocument)),
+    "epub": _one_document(books.epub),
+    "fb2": _one_document(books.fictionbook),
+    **dict.fromkeys(("srt", "vtt", "ass", "ssa"), _one_document(subtitles.subtitles)),
+    "eml": mail.email,
+    "mbox": mail.mailbox,
     "csv": partial(grids.delimited, preferred=","),
     "tsv": partial(grids.delimited, preferred="\t"),
-    **dict.fromkeys(("xlsx", "xlsm"), _xlsx),
+    **dict.fromkeys(("xlsx", "xlsm", "xlsb"), _zipped_spreadsheet(Package)),
+    "ods": _zipped_spreadsheet(opendocument.opened),
     "xls": grids.spreadsheet,
     "json": records.json_array,
     **dict.fromkeys(("jsonl", "ndjson"), records.json_lines),
     "parquet": records.parquet,
-    "gz": _gzip,
-    "zip": _zip,
 }
+KINDS = (*READERS, *COMPRESSIONS, *ARCHIVES)
+_COMPRESSED_TARS = {"tgz": "gz", "tbz2": "bz2", "tbz": "bz2", "txz": "xz", "tzst": "zst"}
+_PLAIN = (None, "txt", "text")
+_OFFICE = ("docx", "docm", "pptx", "pptm", "ppsx", "xlsx", "xlsm", "xlsb", "xls")
 
 
 def kind_of(name: str) -> str | None:
-    """The reader that a file's ending names."""
-    stem, dot, ending = name.lower().rpartition(".")
-    if not dot or ending not in READERS or (ending == "gz" and not kind_of(stem)):
-        return None
-    return ending
+    """The kind that a file's ending names, if it can be read."""
+    ending = ending_of(name)
+    if ending in COMPRESSIONS:
+        return ending if kind_of(name.rpartition(".")[0]) else None
+    return ending if ending in READERS or ending in ARCHIVES else _COMPRESSED_TARS.get(ending)
 
 
-def sniff(stream: IO[bytes]) -> str:
-    """The reader for a file that was asked for by name, or piped in, and has no known ending."""
-    head = stream.read(1 << 20)
-    stream.seek(0)
-    if kind := next((kind for magic, kind in _MAGIC.items() if head.startswith(magic)), None):
-        return kind
-    # Brackets and quotes survive in every encoding, once byte order marks and zeros are gone.
-    found = _JSON_START.match(head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1"))
-    return "txt" if not found else "jsonl" if found[1] else "json"
+def named_kind(name: str, options: ReadOptions) -> str | None:
+    """The kind of a file that the user named. `--input-format` is about what a compressed file holds."""
+    ending = ending_of(name)
+    return ending if ending in COMPRESSIONS else options.input_format or kind_of(name)
+
+
+def real_kind(stream: IO[bytes], name: str, named: str | None, options: ReadOptions) -> str:
+    """A file's first bytes outweigh its name, since exports and downloads are often misnamed."""
+    head, ending = filetypes.head_of(stream), ending_of(name)
+    is_unread = named is None and ending in UNREAD
+    if (found := filetypes.binary_type(head)) == "zip":
+        found = filetypes.zipped_type(stream)
+        # An unknown part in an Office file is for its reader to name.
+        return (named if named in _OFFICE else ending if is_unread else found) if found == "zip" else found
+    if found == "ole" and named in _OFFICE:
+        return named
+    if found:
+        return ending if is_unread and found == "ole" else found
+    if (named in _PLAIN or named in _OFFICE) and not options.input_format and (found := filetypes.markup_type(head)):
+        if named in _OFFICE:
+            raise Unreadable(f"it is {found.upper()} under the name of a .{named} file; open it and save it as one")
+        return found
+    return named or (ending if is_unread else filetypes.unnamed_type(stream))
 
 
 def is_passed_over(name: str) -> bool:
     """Hidden files, Office lock files and the litter of operating systems."""
-    return (name.startswith((".", "~$")) and name != ".") or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+    return name.startswith((".", "~$")) or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
 
 
 def path_order(path: str) -> list[str]:
@@ -151,13 +120,56 @@ def guarded(items: Callable[[], Iterator[Item]], file: str, kind: str | None) ->
         raise
     except Exception as error:  # each parser has its own family of errors for a damaged file
         is_system = isinstance(error, OSError) and error.errno
-        yield Problem(file, cause(error) if is_system else f"it is corrupt, or not a .{kind} file ({cause(error)})")
+        fault = f"it is corrupt, or not a .{kind} file" if kind else "it is corrupt"
+        yield Problem(file, cause(error) if is_system else f"{fault} ({cause(error)})")
 
 
-def read_file(opener: Callable[[], IO[bytes]], file: str, kind: str | None, options: ReadOptions) -> Iterator[Item]:
+def _archive(stream: IO[bytes], file: str, kind: str, options: ReadOptions, allowance: Allowance) -> Iterator[Item]:
+    for member in sorted(ARCHIVES[kind](stream, allowance), key=lambda member: path_order(member.name)):
+        steps = [step for step in member.name.split("/") if step not in ("", ".", "..")]
+        if any(map(is_passed_over, steps)):
+            continue
+        name = "/".join([file, *steps])
+        if member_kind := kind_of(member.name) or (options.input_format in READERS and options.input_format):
+            yield from read_file(member.open, name, member_kind, options, allowance)
+            allowance.spend()  # once it is used up, the rest of the archive is refused as one
+        else:
+            yield Skipped(name)
+
+
+def _contents(
+    stream: IO[bytes], file: str, named: str | None, options: ReadOptions, of_archive: Allowance | None
+) -> Iterator[Item]:
+    kind, allowance = real_kind(stream, file, named, options), of_archive
+    with ExitStack() as opened:
+        if kind in COMPRESSIONS:
+            allowance = allowance or Allowance(stream)
+            stream = opened.enter_context(decompressed(stream, kind, allowance))
+            inner = file.rpartition(".")[0] if ending_of(file) in COMPRESSIONS else file
+            named = options.input_format if options.input_format in READERS else kind_of(inner)
+            kind = real_kind(stream, inner, None if named in COMPRESSIONS else named, options)
+        if kind in COMPRESSIONS or (of_archive and kind in ARCHIVES):
+            raise Unreadable("it is an archive inside an archive; unpack it first")
+        if kind in UNREAD:
+            raise Unreadable(f"it is {UNREAD[kind]}")
+        if kind in ARCHIVES:
+            yield from _archive(stream, file, kind, options, allowance or Allowance(stream))
+            return
+        if allowance and filetypes.binary_type(filetypes.head_of(stream)) == "zip":
+            allowance.spend(Package(stream).expanded_size)
+        yield from READERS[kind](stream, file, options)
+
+
+def read_file(
+    opener: Callable[[], IO[bytes]],
+    file: str,
+    kind: str | None,
+    options: ReadOptions,
+    of_archive: Allowance | None = None,
+) -> Iterator[Item]:
     def items() -> Iterator[Item]:
         with opener() as stream:
-            found = READERS[kind or sniff(stream)](stream, file, options)
+            found = _contents(stream, file, kind, options, of_archive)
             # Most likely an export that failed, which must not pass for its rows having been deleted.
             yield next(found, Problem(file, "it holds no documents"))
             yield from found

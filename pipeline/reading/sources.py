@@ -1,6 +1,7 @@
 """What the user names as input: folders, files, standard input and Python strings."""
 
 import errno
+import glob
 import os
 import shutil
 import stat
@@ -15,7 +16,8 @@ from pipeline.analysis.chars import encodable
 from pipeline.errors import UsageError, cause
 from pipeline.options import ReadOptions
 from pipeline.reading.documents import Document, Problem, Skipped
-from pipeline.reading.formats import is_passed_over, kind_of, sniff
+from pipeline.reading.filetypes import unnamed_type
+from pipeline.reading.formats import is_passed_over, kind_of, named_kind
 from pipeline.reading.parts import Part
 
 STDIN = "-"
@@ -103,7 +105,20 @@ def _saved(source: Source, stream: Any, file: str, folder: str) -> Part:
         shutil.copyfileobj(stream, copy)
         size = copy.tell()
         copy.seek(0)
-        return Part(copy.name, file, source.read_options.input_format or kind_of(file) or sniff(copy), size)
+        # Only what is known to be JSON Lines can be shared among workers.
+        kind = named_kind(file, source.read_options) or ("jsonl" if unnamed_type(copy) == "jsonl" else None)
+        return Part(copy.name, file, kind, size)
+
+
+def _has_wildcards(path: str) -> bool:
+    return ("*" in path or "?" in path) and not os.path.lexists(path)
+
+
+def expand_wildcards(paths: Iterable[str]) -> Iterator[str]:
+    """Windows' shells leave `*` and `?` to the program. A pattern that matches nothing stays, to be named."""
+    for path in paths:
+        found = glob.glob(path.replace("[", "[[]"), recursive=True) if _has_wildcards(path) else []
+        yield from sorted(match for match in found if not is_passed_over(os.path.basename(match))) or [path]
 
 
 def path_source(path: str, options: ReadOptions, scratch: Callable[[], str]) -> Source:
@@ -120,14 +135,13 @@ def path_source(path: str, options: ReadOptions, scratch: Callable[[], str]) -> 
             source.is_folder = True
             _list_folder(source, real)
         elif stat.S_ISREG(status.st_mode):
-            kind = "gz" if file.lower().endswith(".gz") else options.input_format or kind_of(file)
-            source.parts.append(_part(real, file, kind, status))
+            source.parts.append(_part(real, file, named_kind(file, options), status))
         else:
             source.key = None
             with open(path, "rb") as stream:
                 source.parts.append(_saved(source, stream, file, scratch()))
     except OSError as error:
-        source.notes.append(Problem("", cause(error)))
+        source.notes.append(Problem("", "no file matches it" if _has_wildcards(path) else cause(error)))
     return source
 
 

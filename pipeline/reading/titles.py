@@ -8,6 +8,13 @@ _NARROW = re.compile(f"[^{_WIDE}]+")
 # Up to the last space or mark, or else to the last place where kana give way to the next word's script.
 _UP_TO_BREAK = re.compile(r".*[^ ](?= |[，。、；：！？])|.*[ぁ-ん](?=[ァ-ヶ一-鿿])")
 _HEAD_BYTES = 600
+# File names, and what programs call a new file. Compiled on first use.
+_PROGRAMS_TITLE = (
+    r"(?i)\.(?:docx?|rtf|pdf|pptx?|xlsx?|txt|od[tp]|dvi|tex|indd|qxd|cdr|ps|jtd|wps)$|^Microsoft \w+ - |^<[\dA-F]+>$"
+    r"|\ufffd|^\W*(?:untitled|unknown|title|(?:word )?document|slide|(?:powerpoint )?presentation"
+    r"|无标题|未命名|未知|幻灯片|(?:powerpoint )?(?:演示文稿|簡報|プレゼンテーション)|無題|スライド"
+    r"|без (?:имени|названия)|документ|слайд|презентация(?: powerpoint)?)?[\W\d]*$"
+)
 
 
 def opening_words(blob: bytes) -> str:
@@ -27,3 +34,8 @@ def opening_words(blob: bytes) -> str:
 def title_of(given: str, blob: bytes) -> str:
     """The given title on one line, or else the opening words of the UTF-8 text."""
     return " ".join(given.split()) or opening_words(blob)
+
+
+def stored_title(title: str) -> str:
+    """The title in a file's properties, unless a program put it there."""
+    return "" if re.search(_PROGRAMS_TITLE, title.strip()) else title

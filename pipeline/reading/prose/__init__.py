@@ -1,0 +1,10 @@
+"""Readers of documents, as opposed to tables. Each imports its library only when it meets a file."""
+
+from typing import NamedTuple
+
+ONLY_IMAGES = "it holds no text, only images if anything; run OCR on it first"
+
+
+class Prose(NamedTuple):
+    text: str
+    title: str = ""

@@ -1,0 +1,126 @@
+"""Web pages. Of a page that was saved from a site, only the title and the article are read."""
+
+import re
+import warnings
+from typing import IO, TYPE_CHECKING
+
+from pipeline.reading.decoding import whole_text
+from pipeline.reading.prose import Prose
+from pipeline.reading.prose.hypertext import drop_unseen, lines_of, parsed
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_FEWEST_SITE_LINKS = 4
+_LONGEST_ARTICLE = 300_000  # in characters; beside more text than this, a site's menus do not matter
+_SHORTEST_SENTENCE, _SHORTEST_PARAGRAPH = 40, 150  # in bytes, which weigh the four languages about alike
+_LONGEST_NOTICE = 400
+_LEAST, _MOST = 0.1, 0.6  # shares of a page's sentences
+_LINK = "\ufffc"  # stands for each character of a link
+_SENTENCE_MARK = re.compile(r"[。，、！？；]|[^\W\d][.,!?](?:\s|$)")
+# Legal notices, credits and the path to the page. They go only from around an article, never from within it.
+_NOTICE = (
+    r"(?i)©|copyright\s*(?:\(c\)|\d)|all rights reserved|(?:we use|site uses) cookies"
+    r"|все права защищены|использу\w+ (?:файлы )?cookie|нашли (?:ошибку|опечатку)"
+    r"|版权所有(?![人者权])|ICP[备证]|^\W?(?:免责|版权|特别|郑重)?声明[^\w\s]|不得转载|転載を?禁|会員限定"
+    r"|(?:^\W?|\d\s*)(?:来源|作者|责任编辑|责编|编辑)[:：]|(?:home|главная|首页|首頁|ホーム|トップ)\s*[>＞›»→]"
+)
+_BEFORE_SITE_NAME = re.compile(r"\s*(?:[|｜_]|\s[-–—:：·»/]+\s?|--+|-(?=[^\x00-\u2e7f]))\s*")
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text)
+
+
+def _title(page: "LexborHTMLParser") -> str:
+    """The heading that the page's `<title>` repeats, else that title without the site's name."""
+    given = " ".join(lines_of(page.css_first("title")))
+    headings = [" ".join(lines_of(node)) for node in page.css("h1, h2")[:20]]
+    headings += [node.attributes.get("content") or "" for node in page.css("meta[property='og:title']")]
+    if not given:
+        return " ".join(lines_of(page.css_first("h1")))
+    first, *others = _BEFORE_SITE_NAME.split(given)
+    longest = max(first, *others, key=len) if others else first
+    repeated = [heading for heading in headings if _squeezed(heading) in _squeezed(given) and heading != given]
+    best = max(repeated, key=len, default="")
+    return best if 2 * len(best) > len(longest) else first if 2 * len(first) > len(longest) else longest
+
+
+def _extracted(page: "LexborHTMLParser") -> str:
+    with warnings.catch_warnings(action="ignore"):  # on import it warns about proxies, which it never needs here
+        import trafilatura
+
+    return _squeezed(trafilatura.extract(page.html or "", include_comments=False) or "")
+
+
+def _weight(lines: list[str], sentences: set[str]) -> int:
+    return sum(len(line.encode()) for line in lines if line in sentences)
+
+
+def _holder(node: "LexborNode", sentences: set[str]) -> "LexborNode":
+    """The smallest element of several paragraphs that holds most of the sentences, and is not one of like sections."""
+    most = _MOST * _weight(lines_of(node), sentences)
+    while True:
+        parts = [(child, weight) for child in node.iter() if (weight := _weight(lines_of(child), sentences))]
+        inner = next((child for child, weight in parts if weight > most and len(lines_of(child)) > 1), None)
+        if inner is None or sum(_look(child) in (_look(inner), ("p", None)) for child, _ in parts) > 1:
+            return node
+        node = inner
+
+
+def _look(node: "LexborNode") -> tuple[str | None, str | None]:
+    return node.tag, node.attributes.get("class") or (node.id if node.tag == "div" else None)
+
+
+def _link_lines(page: "LexborHTMLParser") -> tuple[set[str], set[str]]:
+    """The lines that are mostly links, and those that start or end with one, as teasers of other pages do."""
+    copy = page.clone()
+    for link in reversed(copy.css("a[href]")):
+        link.replace_with(re.sub(r"\S", _LINK, link.text()))
+    menus, teasers = set[str](), set[str]()
+    for line, masked in zip(lines_of(page.body), lines_of(copy.body), strict=False):
+        if masked.count(_LINK) > 2 * len(_squeezed(masked)):
+            menus.add(line)
+        elif _LINK in masked[:2] + masked[-2:]:
+            teasers.add(line)
+    return menus, teasers
+
+
+def _article(page: "LexborHTMLParser", lines: list[str]) -> list[str]:
+    """trafilatura finds the article's sentences, but takes menus along in Chinese and Japanese, and may drop lists.
+
+    So the article is read from the element that holds those sentences. Outside it, only whole paragraphs count.
+    """
+    (menus, teasers), extracted = _link_lines(page), _extracted(page)
+    notices = {line for line in lines if len(line.encode()) < _LONGEST_NOTICE and re.search(_NOTICE, line)}
+    own = set(lines) - menus - notices
+    prose = {line for line in own if len(line.encode()) >= _SHORTEST_SENTENCE and _SENTENCE_MARK.search(line)}
+    chosen = {line for line in own if _squeezed(line) in extracted}
+    # It sometimes returns nothing but a menu.
+    sentences = prose & chosen if _weight(lines, prose & chosen) > _LEAST * _weight(lines, prose) else prose
+    if not sentences or page.body is None:
+        return [line for line in lines if line in own] or lines
+    held = lines_of(_holder(page.body, sentences))
+    places = [place for place, line in enumerate(held) if line in sentences]
+    inside = chosen.union(held[places[0] : places[-1] + 1])
+    outside = {line for line in sentences - teasers if len(line.encode()) >= _SHORTEST_PARAGRAPH}
+    before, _, after = (side.split("\n") for side in "\n".join(lines).partition("\n".join(held)))
+    return [
+        line for part, kept in ((before, outside), (held, inside), (after, outside)) for line in part if line in kept
+    ]
+
+
+def page_of(markup: str) -> Prose:
+    page = parsed(markup)
+    is_on_site = len(page.css("a[href]:not([href^='#'])")) >= _FEWEST_SITE_LINKS
+    drop_unseen(page)
+    title, lines = _title(page), lines_of(page.body)
+    if is_on_site and 0 < sum(map(len, lines)) < _LONGEST_ARTICLE:
+        lines = _article(page, lines)
+        if _squeezed(title) not in _squeezed("".join(lines[:5])):
+            lines.insert(0, title)
+    return Prose("\n".join(lines) or title, title)
+
+
+def html(stream: IO[bytes], encoding: str | None) -> Prose:
+    return page_of(whole_text(stream, encoding))

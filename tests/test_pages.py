@@ -1,0 +1,77 @@
+"""Web pages and Markdown give what a reader sees of them."""
+
+import pytest
+from files import read, saved, titles
+from samples import TEXTS
+
+
+def test_html_gives_only_visible_text(tmp_path):
+    page = """<title>Site</title><style>p{}</style><nav><a>Home</a><script>x</script></nav><h1>見出し</h1>
+    <p><ruby>漢字<rp>(</rp><rt>かんじ</rt><rp>)</rp></ruby>を
+    <b>読む</b>。<br>R&amp;D  work</p><p hidden>no</p><table><tr><td>a<td>b</table><pre>x\ny</pre>"""
+    assert read(saved(tmp_path / "a.html", page))["a.html"] == "見出し\n漢字を読む。\nR&D work\na\nb\nx\ny"
+
+
+def test_a_bare_tag_in_markdown_is_text(tmp_path):
+    page = "Add a <button> or List<String>.\n\n<b>More</b> text<script>x</script>"
+    assert read(saved(tmp_path / "a.md", page))["a.md"] == "Add a <button> or List<String>.\nMore text"
+
+
+MARKDOWN = {
+    "# Notes\n\n---\n## Volcanoes\nLava: hot\n\n---\nEnd": ("Notes\nVolcanoes\nLava: hot\nEnd", "Notes"),
+    "---\nThe first slide.\n\n---\nEnd": ("The first slide.\nEnd", "The first slide. End"),
+    '---\r\ntitle: "Кот"\r\ntags:\r\n- a\r\n---\r\nСпит.': ("Кот\nСпит.", "Кот"),
+    "+++\ndraft = true\n+++\n# 工場\n工場[^1]を建てる。\n\n[^1]: 熊本にある。": (
+        "工場\n工場を建てる。\n熊本にある。",
+        "工場",
+    ),
+}
+
+
+@pytest.mark.parametrize("source", MARKDOWN)
+def test_markdown(source, tmp_path):
+    path = saved(tmp_path / "a.md", source)
+    assert (read(path)["a.md"], *titles(path)) == MARKDOWN[source]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<html><head><title/><script src="a.js"/></head><body><a hidden=""/><p>The kettle leaks.</p></body></html>',
+        '<body style="display:none"><p>The kettle leaks.</p>',
+        "<p>The kettle leaks<sup><a href='#1'>[1]</a></sup>.</p>",
+        "<title>The kettle leaks.</title><script>draw()</script>",
+    ],
+)
+def test_a_page_never_loses_its_body(page, tmp_path):
+    assert read(saved(tmp_path / "a.xhtml", page)) == {"a.xhtml": "The kettle leaks."}
+
+
+def on_a_site(title, article):
+    menu = "".join(f'<div><a href="/{n}">Menu {n}</a></div>' for n in range(9))
+    return f"""<title>{title} | Daily News</title><div class="top">{menu}<span>Log in</span></div>
+    <div class="a"><h1>{title}</h1><div class="b">{article}</div><div><a href="/s">Share</a></div></div>
+    <div class="c">{menu}</div><div>© Daily News. All rights reserved, in every country.</div>"""
+
+
+@pytest.mark.parametrize("lang", TEXTS)
+def test_a_saved_page_gives_its_title_and_article(lang, tmp_path):
+    first, *others = TEXTS[lang]
+    paragraphs = "".join(f"<p>{text}</p>" for text in others)
+    page = on_a_site("Rates rise", f"<p>{first}</p><ul><li>5%</li></ul>{paragraphs}")
+    path = saved(tmp_path / "a.html", page)
+    assert read(path)["a.html"].split("\n") == ["Rates rise", first, "5%", *others]
+    assert titles(path) == ["Rates rise"]
+    archived = f"MIME-Version: 1.0\nContent-Type: text/html; charset=utf-8\n\n{page}"
+    assert read(saved(tmp_path / "a.mhtml", archived))["a.mhtml"] == read(path)["a.html"]
+
+
+def test_every_section_of_an_article_is_kept(tmp_path):
+    long = "".join(f"<p>{text}</p>" for text in TEXTS["en"])
+    page = on_a_site("Rates rise", f"<section>{long}</section><section><p>{TEXTS['zh'][3]}</p></section>")
+    assert TEXTS["zh"][3] in read(saved(tmp_path / "a.html", page))["a.html"]
+
+
+def test_a_page_of_links_keeps_them(tmp_path):
+    page = "".join(f'<li><a href="/{n}">{text}</a>' for n, text in enumerate(TEXTS["ja"]))
+    assert read(saved(tmp_path / "a.html", page))["a.html"].split("\n") == TEXTS["ja"]
