@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from pipeline.errors import UsageError
 from pipeline.options import Analysis, ReadOptions
-from pipeline.reading.formats import READERS, kind_of
-from pipeline.reading.sources import SQLITE_MAGIC, Source, path_source
+from pipeline.reading.formats import KINDS, kind_of
+from pipeline.reading.sources import SQLITE_MAGIC, Source, expand_wildcards, path_source
 from pipeline.reading.splitting import SPLITTERS, in_pieces
 from pipeline.reading.wordfiles import SynonymList, WordList, synonym_sets, word_entries
 from pipeline.reporting import Reporter
@@ -45,8 +45,8 @@ def _read_options(options: Options) -> ReadOptions:
             "".encode(encoding := codecs.lookup(encoding).name)
         except LookupError:
             raise UsageError(f"unknown encoding '{options['encoding']}'") from None
-    if (kind := options.get("input_format")) and kind not in READERS:
-        raise UsageError(f"unknown input format '{kind}': choose from {', '.join(READERS)}")
+    if (kind := options.get("input_format")) and kind not in KINDS:
+        raise UsageError(f"unknown input format '{kind}': choose from {', '.join(KINDS)}")
     columns = options.get("text_column") or ()
     if (split := options.get("split")) and split not in SPLITTERS:
         raise UsageError(f"cannot split by '{split}': choose from {', '.join(SPLITTERS)}")
@@ -96,7 +96,7 @@ class Inputs:
 
     def add_paths(self, paths: Iterable[str], scratch: Callable[[], str]) -> None:
         first_spelling: dict[str, str] = {}
-        for path in paths:
+        for path in expand_wildcards(paths):
             first_spelling.setdefault(os.path.realpath(path), path)
         for path in first_spelling.values():
             if _is_index(path):
