@@ -26,6 +26,8 @@ def _stem_grams(tokens: Tokens) -> Grams:
     """The stems of each word that a token can be: стали is found by сталь and by стать."""
     token = where(tokens.is_word)
     token = token.compress(classes_of(tokens.first_char.take(token)) < HAN)
+    if not len(token):
+        return Grams(np.zeros(0, np.uint64), token, token)
     token, word = tokens.possible_words(token)
     words, word_number = numbered(word)
     hashes, sizes = hash_pieces(list(map(tokens.adapter.stems, tokens.lexicon.key[words])), word_number)
@@ -56,6 +58,8 @@ def grams_of(tokens: Tokens) -> Grams:
 
 
 def doc_of_grams(tokens: Tokens, grams: Grams) -> Ints:
+    if not tokens.doc[-1:].any():
+        return np.zeros(len(grams.start), np.int32)
     firsts = where(changes(tokens.doc))
     # A document's characters run up to the first token of the next.
     chars = sizes_of(np.concatenate(([0], tokens.start.take(firsts[1:]), [len(tokens.text.codes)])))

@@ -1,18 +1,27 @@
 """The rows of the search command."""
 
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.analysis.analyser import analyser_for
 from pipeline.analysis.chars import encodable
-from pipeline.arrays import Flags, where
-from pipeline.execution.runner import Runner
-from pipeline.rows import Hit, SearchRow
-from pipeline.search.filters import passing
-from pipeline.search.marking import marks_in
-from pipeline.search.queries import Query, parse_query
-from pipeline.search.scoring import Scores, Searcher
+from pipeline.arrays import Flags
+from pipeline.counting.passes import IndexReader
+from pipeline.rows import SearchRow
+from pipeline.search.marking import marked
+from pipeline.search.matching import Matching
+from pipeline.search.operators import Query, parse_query
+from pipeline.search.queries import variants_in
+from pipeline.search.ranking import ranked
+from pipeline.search.scoring import Queries, Scores, Searcher
 from pipeline.search.snippets import snippet_of
+
+_QUERIES_AT_ONCE = 20_000
+# In a list, only a query this short is tried in other spellings: a longer one has other words to be found by.
+_SHORT_QUERY_BYTES = 32
 
 
 class Page(NamedTuple):
@@ -21,52 +30,101 @@ class Page(NamedTuple):
     top: int
     skip: int = 0
     allowed: Flags | None = None  # by document; None stands for all
+    estimate: bool = False  # whether a total that takes reading many documents may be estimated
 
 
-def _scores(searcher: Searcher, finder: Searcher, query: Query, allowed: Flags | None) -> Scores:
-    score, is_real, is_found = searcher.scores(query.text)
-    if allowed is not None:
-        is_found &= allowed
-    if query.required:
-        is_real = is_found = np.ones(len(score), bool) if allowed is None else allowed
-    if query.required or query.excluded:
-        is_found = passing(finder, query, is_found)
-    return Scores(score, is_real & is_found, is_found)
+class _Found(NamedTuple):
+    """A page of one query's hits."""
+
+    total: int
+    loose: int
+    docs: list[int]
+    scores: list[float]
+
+    @classmethod
+    def of(cls, scores: Scores, page: Page) -> "_Found":
+        docs, score = ranked(scores, page.skip + page.top)
+        total, found = int(np.count_nonzero(scores.is_real)), int(np.count_nonzero(scores.is_found))
+        return cls(total, found - total, docs.tolist()[page.skip :], score.tolist()[page.skip :])
 
 
-def _row(searcher: Searcher, typed: str, scores: Scores, page: Page) -> tuple[SearchRow, list[int]]:
-    found, documents = where(scores.is_found), searcher.index.documents
-    ranked = found[np.lexsort((-scores.score[found], ~scores.is_real[found]))]
-    docs, total = ranked[page.skip : page.skip + page.top].tolist(), int(scores.is_real.sum())
-    hits: list[Hit] = [
-        {"id": name, "title": title, "score": float(scores.score[doc]), "loose": not scores.is_real[doc]}
-        for doc, name, title in zip(docs, documents.names_of(docs), documents.titles_of(docs), strict=True)
-    ]
-    return {"query": typed, "total": total, "loose": len(found) - total, "skip": page.skip, "hits": hits}, docs
+def _rows(searcher: Searcher, queries: Sequence[str], pages: Sequence[_Found], skip: int) -> Iterator[SearchRow]:
+    labels = iter(searcher.labels_of([doc for found in pages for doc in found.docs]))
+    for query, (total, loose, docs, scores) in zip(queries, pages, strict=True):
+        hits = enumerate(zip(islice(labels, len(docs)), scores, strict=True), skip)
+        yield {
+            "query": query,
+            "total": total,
+            "loose": loose,
+            "skip": skip,
+            "hits": [
+                {"id": name, "title": title, "score": score, "loose": place >= total}
+                for place, ((name, title), score) in hits
+            ],
+        }
 
 
-def search_many(searcher: Searcher, queries: list[str], page: Page, runner: Runner) -> list[SearchRow]:
-    return [
-        _row(searcher, typed, _scores(searcher, searcher, Query(typed, [], []), page.allowed), page)[0]
-        for typed in map(encodable, queries)
-    ]
+def _with_note(row: SearchRow, query: Query, index: IndexReader) -> SearchRow:
+    """Say why a query has no word to look for."""
+    if row["total"] or query.required:
+        return row
+    if not any(map(str.isalnum, query.plain)):
+        row["note"] = "it only excludes; add a word to look for" if query.excluded else "it has no words"
+    elif not row["hits"] or len(query.plain.encode()) <= _SHORT_QUERY_BYTES:
+        analysers = (analyser_for(lang, index.analysis) for lang in index.documents.languages)
+        if not all(analyser.tokenize([query.plain]).is_word.any() for analyser in analysers):
+            row["note"] = "it has only stop words, which are not indexed; put it in quotes to find them"
+    return row
+
+
+def _settled_scores(searcher: Searcher, query: Query, allowed: Flags | None) -> Scores:
+    matching = Matching(searcher, searcher, query, allowed)
+    matching.settle_all()
+    return matching.scores
+
+
+def _plain_scores(searcher: Searcher, texts: Sequence[str], allowed: Flags | None) -> Iterator[Scores]:
+    queries, index = Queries(searcher, texts), searcher.index
+    for number, text in enumerate(texts):
+        is_short = not searcher.scheme and len(text.encode()) <= _SHORT_QUERY_BYTES
+        if is_short and variants_in(text, index.documents.languages, index.analysis):
+            yield _settled_scores(searcher, Query(text), allowed)
+        else:
+            score, is_real, is_found = scores = queries.scores(number)
+            yield scores if allowed is None else Scores(score, is_real & allowed, is_found & allowed)
+
+
+def search_many(searcher: Searcher, queries: list[str], page: Page) -> list[SearchRow]:
+    rows: list[SearchRow] = []
+    for start in range(0, len(queries), _QUERIES_AT_ONCE):
+        texts = queries[start : start + _QUERIES_AT_ONCE]
+        pages = [_Found.of(scores, page) for scores in _plain_scores(searcher, texts, page.allowed)]
+        rows += _rows(searcher, texts, pages, page.skip)
+    return [_with_note(row, Query(row["query"]), searcher.index) for row in rows]
 
 
 def search_one(searcher: Searcher, finder: Searcher, typed: str, page: Page) -> SearchRow:
     """With operators and snippets. `finder` is the default searcher, whose grams find the phrases."""
     query, index = parse_query(typed := encodable(typed)), searcher.index
-    row, docs = _row(searcher, typed, _scores(searcher, finder, query, page.allowed), page)
-    documents = index.documents.fetch(docs)
-    every_mark = marks_in(documents, index.analysis, query.text, query.required)
-    for hit, document, marks in zip(row["hits"], documents, every_mark, strict=True):
+    matching, estimate = Matching(searcher, finder, query, page.allowed), None
+    if page.estimate:
+        estimate = matching.settle_first(page.skip + page.top)
+    else:
+        matching.settle_all()
+    found = _Found.of(matching.scores, page)
+    [row] = _rows(searcher, [typed], [found], page.skip)
+    if estimate is not None:
+        row["total"], row["estimated"] = estimate, True
+    documents = index.documents.fetch(found.docs)
+    for hit, document, marks in zip(row["hits"], documents, marked(documents, index.analysis, query), strict=True):
         hit["snippet"], hit["highlights"] = snippet_of(document.text, marks)
         hit["lang"] = document.lang
-    return row
+    return _with_note(row, query, index)
 
 
 def matching_documents(finder: Searcher, typed: str) -> Flags:
     """The documents that match a query with its operators, and not just loosely."""
-    return _scores(finder, finder, parse_query(encodable(typed)), None).is_real
+    return _settled_scores(finder, parse_query(encodable(typed)), None).is_real
 
 
 def summary_of(row: SearchRow) -> str:
