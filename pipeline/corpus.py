@@ -279,18 +279,28 @@ class Corpus(Steps):
 
     @described
     def search(
-        self, query: Texts, top: int = 10, *, skip: int = 0, where: Texts = (), scheme: str | None = None
+        self,
+        query: Texts,
+        top: int = 10,
+        *,
+        skip: int = 0,
+        where: Texts = (),
+        scheme: str | None = None,
+        estimate: bool = False,
     ) -> Results[SearchRow]:
-        """One query, with "phrases", -exclusions and snippets; or many, as plain text. `skip` turns the page."""
+        """One query, with "phrases", -exclusions and snippets; or many, as plain text. `skip` turns the page.
+
+        Counting a phrase's matches takes reading them. With `estimate`, only a sample is read beyond the page.
+        """
         from pipeline.search.hits import Page, search_many, search_one
 
         at_least_one(top=top)
         if skip < 0:
             raise UsageError(f"--skip must be at least 0, not {skip}")
-        searcher, page = self._searcher(scheme), Page(top, int(skip), self._selected(where))
+        searcher, page = self._searcher(scheme), Page(top, int(skip), self._selected(where), estimate)
         if isinstance(query, str):
             return self._results("search", [search_one(searcher, self._searcher(None), str(query), page)])
-        return self._results("search", search_many(searcher, listed(query), page, self._local))
+        return self._results("search", search_many(searcher, listed(query), page))
 
     @described
     def similar(

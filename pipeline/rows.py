@@ -127,6 +127,7 @@ class SearchRow(TypedDict):
     loose: int  # and those that match only loosely, which are listed after them
     skip: int
     hits: list[Hit]
+    estimated: NotRequired[bool]  # whether `total` is an estimate
     note: NotRequired[str]  # why the query can find nothing
 
 

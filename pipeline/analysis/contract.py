@@ -98,6 +98,10 @@ class Adapter(ABC):
         """
         return tokens
 
+    def variants(self, typed: str) -> dict[str, list[str]]:
+        """The pieces of a query that can be written otherwise, such as numbers, each with those spellings."""
+        return {}
+
     def fit(self, before: Traits, reading: Traits, after: Traits) -> Floats | float:
         """How well readings suit their neighbours, as a factor of their priors."""
         return 1.0

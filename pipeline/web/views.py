@@ -179,12 +179,12 @@ class Views(Snapshot):
         term: str = "",
         query: str = "",
     ) -> DocumentView:
-        from pipeline.search.marking import marks_in, merged_spans
+        from pipeline.search.marking import merged_spans, query_spans
         from pipeline.terms.places import spans_in
 
         shown, analysis = StoredDocument(text[:_LONGEST_SHOWN], similar["lang"], columns), self.corpus.analysis
         if query:
-            highlights = merged_spans(marks_in([shown], analysis, query)[0])
+            highlights = query_spans(shown, analysis, query)
         else:
             terms = [term] if term else [row["term"] for row in keywords]
             found = spans_in(shown, terms, KeywordOptions(analysis, len(terms), plain=analysis.raw))

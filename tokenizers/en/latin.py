@@ -26,6 +26,11 @@ class WithLatinWords(Adapter):
     def regroup(self, tokens: Tokens) -> Tokens:
         return without_chat_markup(tokens)
 
+    def variants(self, typed: str) -> dict[str, list[str]]:
+        from ..variants import variants_of  # its patterns take a while to compile
+
+        return variants_of(typed)
+
     def is_hyphenated(self, first: str, last: str) -> bool:
         return first in self.first_pieces or last in self.last_pieces
 
