@@ -31,7 +31,7 @@ from pipeline.rows import (
     TermRow,
     TokensRow,
 )
-from pipeline.steps import NEW_TEXT_ID, Path, Steps, Texts, at_least_one, described, listed
+from pipeline.steps import NEW_TEXT_ID, Path, Steps, Texts, at_least_one, described, keyword_options, listed
 from pipeline.weighting import chosen_scheme, scheme_named
 
 # The features that need SciPy or SQLite are imported where they are used, since that takes a while.
@@ -55,6 +55,7 @@ class Corpus(Steps):
         """
         corpus = cls(**options)
         corpus._inputs.given.append(text_source(texts, name))
+        corpus._caller_index = getattr(texts, "index", None) if hasattr(texts, "iloc") else None
         return corpus
 
     @classmethod
@@ -158,7 +159,7 @@ class Corpus(Steps):
         if sum(option is not None for option in (by, background, text)) > 1:
             raise UsageError("give only one of --by, --background and a text")
         against = self._background(background) if background else None
-        options = self._keyword_options(top, scheme, plain, against.analysis if against else None, kind)
+        options = keyword_options(against.analysis if against else self.analysis, top, scheme, plain, kind)
         options = replace(options, min_score=min_score)
         if text is not None:
             return self._results("keywords", keyword_rows(*self._new_text(text, options.plain), options))
@@ -206,7 +207,7 @@ class Corpus(Steps):
 
             question = tag_question(top, known_tags, min_score, listed(terms), scheme=scheme, plain=plain)
             return self._tags(question, learn, tag_column, text, where, stream)
-        options = replace(self._keyword_options(top, scheme, plain), min_score=min_score)
+        options = replace(keyword_options(self.analysis, top, scheme, plain), min_score=min_score)
         terms = listed(terms)
         if text is not None or id is not None:
             if terms:
@@ -258,7 +259,7 @@ class Corpus(Steps):
         from pipeline.terms.questions import TermQuestion, term_rows
 
         question, by = TermQuestion(listed(term), with_, chart), by if isinstance(by, str) else list(by)
-        options = self._keyword_options(question.default_top(bool(by)) if top is None else top, None, False, kind=kind)
+        options = keyword_options(self.analysis, question.default_top(bool(by)) if top is None else top, kind=kind)
         source, matching = self._term_source(options), None
         groups = self._groups(by or (["month"] if chart == "trend" else []), where)
         if with_ is not None:
@@ -273,7 +274,7 @@ class Corpus(Steps):
         """Each occurrence of a term, in any inflection, with the text on its left and right."""
         from pipeline.terms.typed import contexts_of
 
-        source = self._term_source(self._keyword_options(top, None, False))
+        source = self._term_source(keyword_options(self.analysis, top))
         rows, total = contexts_of(source, encodable(term), self._selected(where), max(skip, 0))
         return self._results("contexts", rows, total=total)
 
@@ -339,7 +340,7 @@ class Corpus(Steps):
         from pipeline.similarity.vectors import layers_for
         from pipeline.terms.source import postings_counter
 
-        options = self._keyword_options(top, None, plain=False)
+        options = keyword_options(self.analysis, top)
         if not 0 < threshold <= 1:
             raise UsageError(f"--threshold must be above 0 and at most 1, not {threshold}")
         if isinstance(index := self._index(), CountingPasses):  # one pass serves the groups and their labels

@@ -59,6 +59,24 @@ def at_least_one(**numbers: int | None) -> None:
             raise UsageError(f"--{name.replace('_', '-')} must be at least 1, not {number}")
 
 
+def keyword_options(
+    analysis: Analysis, top: int, scheme: str | None = None, plain: bool = False, kind: Texts = ()
+) -> KeywordOptions:
+    at_least_one(top=top)
+    chosen_scheme(scheme, "salience")
+    kinds = tuple(map(str.lower, listed(kind)))
+    if unknown := set(kinds) - set(KIND_NAMES):
+        raise UsageError(f"unknown kind '{min(unknown)}': choose from name, noun, opinion")
+    return KeywordOptions(analysis, top, scheme, plain or analysis.raw, kinds)
+
+
+def language_of(text: str, analysis: Analysis, reporter: Reporter) -> str:
+    found = identify([text.encode(errors="replace")], analysis)
+    if found.unsupported:
+        reporter.unsupported({NEW_TEXT_ID: found.unsupported[0]})
+    return found.of_doc[0]
+
+
 def described(command: Callable[Concatenate[S, P], Results[T]]) -> Callable[Concatenate[S, P], Results[T]]:
     """Lets a command's results know what was asked, for their report or picture."""
 
@@ -76,6 +94,7 @@ class Steps:
         at_least_one(jobs=options.get("jobs"))
         self._options, self._inputs, self._local = options, Inputs(options), LocalRunner(options.get("jobs"))
         self._cluster, self.reporter = options.get("cluster"), options.get("reporter") or Reporter()
+        self._caller_index: Any = None  # of a pandas column
         self._cache: dict[Any, Any] = {}
         self._making, self._is_closed = threading.RLock(), False
         groups = ([source] if isinstance(source, str | os.PathLike) else source for source in sources)
@@ -170,26 +189,10 @@ class Steps:
         )
         return found
 
-    def _keyword_options(
-        self,
-        top: int,
-        scheme: str | None,
-        plain: bool,
-        analysis: Analysis | None = None,
-        kind: Texts = (),
-    ) -> KeywordOptions:
-        at_least_one(top=top)
-        chosen_scheme(scheme, "salience")
-        kinds = tuple(map(str.lower, listed(kind)))
-        if unknown := set(kinds) - set(KIND_NAMES):
-            raise UsageError(f"unknown kind '{min(unknown)}': choose from name, noun, opinion")
-        return KeywordOptions(analysis := analysis or self.analysis, top, scheme, plain or analysis.raw, kinds)
-
     def _language_of(self, text: str) -> str:
         """A short text may be misjudged, so the corpus's only language wins."""
-        found, known = identify([text.encode(errors="replace")], self.analysis), self._index().documents.languages
-        self.reporter.unsupported(dict.fromkeys([NEW_TEXT_ID], found.unsupported[0]) if found.unsupported else {})
-        return known[0] if len(known) == 1 and len(text) < 100 else found.of_doc[0]
+        lang, known = language_of(text, self.analysis, self.reporter), self._index().documents.languages
+        return known[0] if len(known) == 1 and len(text) < 100 else lang
 
     def _one_text(self, name: str, text: str, lang: str, plain: bool) -> OneText:
         batch = CandidateCounter(plain).of_texts([text], [lang], self.analysis)
@@ -285,6 +288,8 @@ class Steps:
     ) -> Results[Any]:
         results: Results[Any] = Results(command, rows, self._inputs.check_output)
         results.total = total
+        if self._caller_index is not None and len(ids := self._index().documents.names) == len(self._caller_index):
+            results.caller_index = ids, self._caller_index
         if not stream:
             results.to_list()
         return results

@@ -27,6 +27,7 @@ def printed(arguments, folder):
 @pytest.mark.parametrize("page", [own for own in PAGES if blocks(own, "(?:console|python)")], ids=lambda own: own.name)
 def test_examples(page, tmp_path):
     shutil.copytree(ROOT / "corpora", tmp_path / "corpora")
+    shutil.copytree(ROOT / "docs/samples", tmp_path / "docs/samples")
     program = f'tfidf() {{ {shlex.quote(sys.executable)} -m pipeline "$@"; }}; '
     for block in blocks(page, "console"):
         for line, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):

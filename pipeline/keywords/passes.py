@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pipeline.counting.frequencies import Frequencies, merge_frequencies, repeated_terms
 from pipeline.counting.passes import CountingPasses
 from pipeline.execution.runner import Ref, Runner
-from pipeline.keywords.candidates import CandidateCounter
+from pipeline.keywords.candidates import CandidateCounter, Candidates
 
 _MOST_RANGES = 8
 
@@ -32,6 +32,12 @@ def corpus_frequencies(counted: Counted, runner: Runner) -> Ref:
     """The document frequencies of all batches together, ready for every worker to read."""
     ranges = runner.keep_each(repeated_terms, zip(runner.reduce(merge_frequencies, counted.frequencies)))
     return runner.share(runner.keep_each(repeated_terms, [tuple(ranges)])[0])
+
+
+def lone_frequencies(batch: list[Candidates]) -> Frequencies:
+    """Those of a corpus of one document, in which no term repeats."""
+    [only] = batch
+    return Frequencies(only.terms[:0], only.df[:0], 1, int(only.count[: only.word_pairs].sum()))
 
 
 def all_terms(counted: Counted, runner: Runner) -> Frequencies:

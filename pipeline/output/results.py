@@ -7,7 +7,7 @@ from html import escape
 from itertools import chain, islice
 from typing import Any, TypeVar, overload
 
-from pipeline.errors import require
+from pipeline.errors import UsageError, require
 from pipeline.execution.runner import RowJobs
 from pipeline.execution.tuning import paused_collection
 from pipeline.output import formats
@@ -44,6 +44,7 @@ class Results(Sequence[Row]):
     ) -> None:
         self.command, self._rows, self._check_output = command, rows, check_output
         self.quality: Quality | None = None  # with `learn`
+        self.caller_index: tuple[Sequence[str], Any] | None = None  # the ids, and the pandas index that they came from
         self.question = _NO_QUESTION
         self.total: int | None = None  # of `contexts` and `documents`: how many there are, listed or not
 
@@ -82,10 +83,24 @@ class Results(Sequence[Row]):
         formats.save(self, os.fspath(path), format)
 
     def to_pandas(self) -> Any:
-        """A data frame with a line for each keyword, hit or neighbour."""
+        """A data frame with a line for each keyword, hit or neighbour. Ids from a pandas index keep their type."""
         layout = LAYOUTS[self.command]
         types = {name: {str: "string", int: "Int64", float: "float64"}[kind] for name, kind in layout.columns.items()}
-        return require("pandas", "pandas").DataFrame(layout.cells(self), columns=list(layout.columns)).astype(types)
+        frame = require("pandas", "pandas").DataFrame(layout.cells(self), columns=list(layout.columns)).astype(types)
+        if self.caller_index:
+            ids, index = self.caller_index
+            label_of = dict(zip(ids, index, strict=True))
+            for name in {"id", "similar"} & types.keys():
+                if frame[name].dropna().isin(label_of).all():  # and not groups' names or a new text's
+                    frame[name] = frame[name].astype(object).map(label_of)
+        return frame
+
+    def keyword_lists(self) -> list[list[str]]:
+        """Each row's keywords without their scores, ready to be a column of a data frame."""
+        rows: Iterable[Any] = self
+        if self.command not in ("keywords", "tags", "groups"):
+            raise UsageError(f"the rows of {self.command} have no keywords")
+        return [[keyword["term"] for keyword in row["keywords"]] for row in rows]
 
     def to_polars(self) -> Any:
         layout = LAYOUTS[self.command]

@@ -27,7 +27,7 @@ class Fonts(NamedTuple):
 @cache
 def _characters(family: str) -> frozenset[int]:
     with suppress(OSError, RuntimeError, ValueError):  # a font that is damaged, gone or made of bitmaps
-        path = font_manager.findfont(font_manager.FontProperties([family]), fallback_to_default=False)
+        path = font_manager.findfont(font_manager.FontProperties(family=[family]), fallback_to_default=False)
         return frozenset(font_manager.get_font(path).get_charmap())
     return frozenset()
 
