@@ -12,7 +12,7 @@ from conftest import command, environment, needs
 from playwright.sync_api import expect, sync_playwright
 from samples import MIXED
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 MARKUP = '</title></textarea><script>window.broken = 1</script><img src=x onerror="broken = 1"> {{ 7 * 7 }} zebra'
 ODD_ID = '"><b>a/../b?c#d&e</b>'
 REVERSING_ID = "report\u202efdp"

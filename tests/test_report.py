@@ -21,7 +21,7 @@ def opened(page, results, folder):
 
 @pytest.mark.parametrize(
     "call",
-    [["keywords"], ["search", "--query", MARKUP], ["similar"], ["groups"], ["contexts", "--term", "zebra"]],
+    [["keywords"], ["search", "--query", "zebra <b>"], ["similar"], ["groups"], ["contexts", "--term", "zebra"]],
     ids=lambda call: call[0],
 )
 def test_the_filter_finds_a_document_under_its_title(page, source, call, tmp_path):

@@ -57,6 +57,11 @@ class Comparison(NamedTuple):
     page_size: int = _GROUPS_COMPARED
 
 
+def _equals(column: str, value: str) -> str:
+    """The space keeps a value such as <18 out of the operator."""
+    return f"{column}={value}" if value[:1].isalnum() else f"{column}= {value}"
+
+
 class Views(Snapshot):
     @property
     def sources(self) -> Sequence[str]:
@@ -76,7 +81,7 @@ class Views(Snapshot):
     def filter_choices(self, where: Conditions) -> FilterChoices:
         (columns, has_dates), choices = self._categories(), []
         for column, sizes in columns.items():
-            options = {f"{column}={value}": f"{value or '(none)'} ({size:,})" for value, size in sizes.items()}
+            options = {_equals(column, value): f"{value or '(none)'} ({size:,})" for value, size in sizes.items()}
             choices.append(Choice(column, list(options.items()), next(filter(options.__contains__, where), "")))
         shown = {choice.chosen for choice in choices}
         return FilterChoices(choices, [condition for condition in where if condition not in shown], has_dates)
@@ -137,7 +142,7 @@ class Views(Snapshot):
 
         def conditions(row: TermRow) -> Conditions:
             values = row["group"].split(" / ") if len(by) > 1 else [row["group"]]
-            return tuple(map("{}={}".format, by, values)) if len(values) == len(by) else ()
+            return tuple(map(_equals, by, values)) if len(values) == len(by) else ()
 
         picture = terms_picture(
             "bars",
