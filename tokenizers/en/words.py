@@ -20,9 +20,13 @@ from ..spaced import ADDRESS
 stem_of = Stemmer.Stemmer("english", 0).stemWord
 _STOP, _VERBS, _GENERIC, _ADJECTIVES = map(word_list, ("en", "en-verbs", "en-generic", "en-adjectives"))
 _ACRONYMS_LIKE_STOP_WORDS = frozenset(("IT", "US", "WHO", "AM", "ME", "CAN", "SO"))
-_NOUNS_IN_LY = ("family", "supply", "assembly", "anomaly", "monopoly", "italy", "july", "rally", "fly", "ally")
+_is_noun_in_ly = re.compile(
+    r"ally|.*(?:(?<!ie)fly|family|supply|assembly|anomaly|poly|phyly|phily|megaly|cephaly|dactyly|belly|jelly|lily)"
+    r"|(?:.*-)?(?:rally|tally|bully|gully|folly|holly|dolly|lolly|filly|doily|homily|reply|ply|grizzly|melancholy)"
+).fullmatch
 _ADJECTIVE_ENDINGS = ("ical", "ional", "ous", "able", "ible", "ful", "less", "istic", "ized", "ised", "ural")
 _NOT_PLURAL_ENDINGS = ("ss", "us", "is", "ics", "series", "sales", "sports", "communications")
+_PLURALS_IN_ICS = ("fabrics", "topics", "metrics", "critics", "clinics", "relics", "characteristics", "heuristics")
 _IRREGULAR_PLURALS = {
     "children": "child",
     "men": "man",
@@ -49,7 +53,7 @@ def _role(form: str, word: str) -> int:
         return Role.GENERIC
     if word in _ADJECTIVES or (word.endswith(_ADJECTIVE_ENDINGS) and len(word) > 6):
         return Role.MODIFIER
-    if word.endswith("ly") and word not in _NOUNS_IN_LY and (form == word or len(word) > 6):
+    if word.endswith("ly") and not _is_noun_in_ly(word) and (form == word or len(word) > 6):
         return Role.OTHER
     if word.endswith("ed") and not word.endswith("eed") and len(word) > 4:
         return Role.MODIFIER
@@ -83,7 +87,7 @@ def _reading(form: str) -> tuple[str, int, bool, bool]:
             return *_reading(form[:-2])[:2], False, True
         stem = "-".join([_key(part) if part.isalpha() else part for part in word.split("-")])
     role = _role(form, word) if len(word) <= _LONGEST_WORD else Role.OTHER
-    is_plural = form[-1] == "s" and stem != word and not word.endswith(_NOT_PLURAL_ENDINGS)
+    is_plural = form[-1] == "s" and stem != word and (word in _PLURALS_IN_ICS or not word.endswith(_NOT_PLURAL_ENDINGS))
     return word if role == Role.STOP else stem, role, is_plural, False
 
 

@@ -5,10 +5,10 @@ import numpy as np
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, joined_keys
-from pipeline.arrays import Ints, concatenated, where
+from pipeline.arrays import Ints, where
 from pipeline.hashes import chain, hash_numbers
 
-from .grammar import is_any
+from ..letters import is_any
 
 
 def optional_dots(tokens: Tokens, letters: Ints) -> Units:
@@ -37,14 +37,3 @@ def places(tokens: Tokens, letters: Ints) -> Units:
     first = first[is_any(letters.take(first), "nO")]
     size = np.full(len(first), 2)
     return Units(first, size, joined_keys(tokens, first, size, ""), Role.NOUN)
-
-
-def apart(tokens: Tokens, found: list[Units]) -> Units:
-    """All the units in order, less each that starts inside an earlier one or holds one of the user's stop words."""
-    units = concatenated([Units(*np.broadcast_arrays(*each)) for each in found])
-    order = np.lexsort((-units.size, units.first))
-    first, end = units.first.take(order), (units.first + units.size).take(order)
-    stopped = where((tokens.role == Role.STOP) & (tokens.lexicon.role[tokens.reading] != Role.STOP))
-    is_kept = first >= np.maximum.accumulate(np.append(0, end))[:-1]
-    is_kept &= stopped.searchsorted(first) == stopped.searchsorted(end)
-    return Units(*(np.take(column, order[is_kept]) for column in units))

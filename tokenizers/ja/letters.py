@@ -29,10 +29,11 @@ from pipeline.analysis.chars import Forms
 from pipeline.analysis.roles import Role
 from pipeline.arrays import Ints, Strings, first_that_applies, mapped, numbered, picked
 
+from ..letters import is_any, letter_table, letters_of
 from ..lists import word_list
 from . import mecab
 from .folding import is_katakana
-from .grammar import NAME_LETTER, OPINION_LETTER, is_any, letter_table, letters_of
+from .grammar import NAME_LETTER, OPINION_LETTER
 
 OTHER = ord("-")
 # By the first part of speech that matches: the letter, and the letter in katakana.

@@ -9,8 +9,9 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, find_runs, mentions, with_units
 from pipeline.arrays import Flags, Ints, bounds_of, first_that_applies, spread, strings, where
 
+from ..letters import extended_left, is_any, letters_of
 from .folding import is_katakana
-from .grammar import NAME_LETTER, extended_left, is_any, letters_of
+from .grammar import NAME_LETTER
 
 _KATAKANA = "FUDWCKk"
 _ENDS = "(?![ncdLSGO])"

@@ -17,8 +17,9 @@ from pipeline.analysis.units import Units, find_runs
 from pipeline.arrays import Flags, Ints, Strings, bounds_of, examples_of, first_that_applies, spread, strings, where
 from pipeline.hashes import hash_numbers, hash_runs
 
+from ..letters import extended_left, is_any
 from . import mecab
-from .grammar import ATTRIBUTIVE, CONTEXT_ID, extended_left, is_any
+from .grammar import ATTRIBUTIVE, CONTEXT_ID
 
 _END = "。"  # of an opinion's key, which is its plain form and so can be shown
 _NOT = "(?:(?:L|RmN)(?:wL)?)"  # ない, ありません, なくはない

@@ -14,11 +14,12 @@ from pipeline.analysis.units import with_units
 from pipeline.arrays import Flags, where
 
 from ..en.latin import WithLatinWords
+from ..letters import apart, is_any, letters_of
 from ..unspaced import mended
 from . import mecab
-from .compounds import apart, optional_dots, places
+from .compounds import optional_dots, places
 from .folding import folded
-from .grammar import ATTRIBUTIVE, DENIED, NAME_LETTER, OPINION_LETTER, is_any, letters_of
+from .grammar import ATTRIBUTIVE, DENIED, NAME_LETTER, OPINION_LETTER
 from .names import names, with_mentions
 from .opinions import in_plain_form, opinions
 from .readings import readings

@@ -1,0 +1,40 @@
+"""Roles that only a word's neighbours give away. letters.py explains the letters."""
+
+import numpy as np
+
+from pipeline.analysis.roles import Role
+from pipeline.analysis.tokens import Tokens
+from pipeline.arrays import Ints, where
+
+from ..letters import is_any
+
+# A word with one of the middle letters is a verb between these neighbours. An empty side stands for any.
+_VERBS = (
+    ("", "ndg", "D"),  # depicting the
+    ("PX", "ndg", ""),  # they worship
+    ("BHCn", "d", ""),  # was granted
+    ("BY", "g", ""),  # by conducting
+    ("", "0", ""),  # These two are no verbs, but no more a part of a phrase: 07, and Dr.
+    ("", "t", "."),
+)
+
+
+def roles_in_context(tokens: Tokens, letters: Ints) -> Ints:
+    role, before, after = tokens.role.copy(), np.roll(letters, 1), np.roll(letters, -1)
+    rules_met = _BEFORE.take(before) & _OWN.take(letters) & _AFTER.take(after)
+    verbs = where(rules_met > 0)
+    role[verbs[(role.take(verbs) >= Role.NUMBER) & (role.take(verbs) != Role.TERM)]] = Role.OTHER
+    in_ly = where(letters == ord("L"))
+    is_name = (role.take(in_ly) == Role.OTHER) & ((role.take(in_ly - 1) != Role.MARK) | (after.take(in_ly) == ord("C")))
+    role[in_ly[is_name]] = Role.NAME
+    return role
+
+
+def _rules_by_letter(side: int) -> Ints:
+    """For each letter, a bit for each rule that allows it on this side."""
+    every = np.arange(128)
+    allowed = [is_any(every, rule[side]) if rule[side] else every >= 0 for rule in _VERBS]
+    return np.packbits(allowed, axis=0).ravel()
+
+
+_BEFORE, _OWN, _AFTER = map(_rules_by_letter, range(3))
