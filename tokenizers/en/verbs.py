@@ -14,6 +14,7 @@ _VERBS = (
     ("PX", "ndg", ""),  # they worship
     ("BHCn", "d", ""),  # was granted
     ("BY", "g", ""),  # by conducting
+    ("nC", "g", "TY"),  # samurai belonging to
     ("", "0", ""),  # These two are no verbs, but no more a part of a phrase: 07, and Dr.
     ("", "t", "."),
 )
@@ -27,6 +28,8 @@ def roles_in_context(tokens: Tokens, letters: Ints) -> Ints:
     in_ly = where(letters == ord("L"))
     is_name = (role.take(in_ly) == Role.OTHER) & ((role.take(in_ly - 1) != Role.MARK) | (after.take(in_ly) == ord("C")))
     role[in_ly[is_name]] = Role.NAME
+    adverbs = where((letters == ord("v")) & (role == Role.OTHER))  # of "a minimally invasive method"
+    role[adverbs[is_any(after.take(adverbs), "Ad") & is_any(before.take(adverbs), "DFY")]] = Role.MODIFIER
     return role
 
 

@@ -29,6 +29,7 @@ from pipeline.arrays import (
 from ..en.words import analyse_foreign
 from ..lists import word_list
 from . import letters, mecab
+from .folding import is_katakana
 from .grammar import ADJECTIVAL, COUNTER, DENIED, NUMERAL, PREFIX, STEM, SUFFIX, packed
 
 _STOP, _GENERIC = word_list("ja"), word_list("ja-generic")
@@ -51,6 +52,7 @@ _KINDS = {
 }
 _NOUNS_THAT_PREFIX = frozenset("半非超")  # MeCab often tags them as nouns
 _points_back = re.compile("[本当同各諸](?:研究|課題|論文|稿|手法|製品|商品|社|記事)").match
+_LOANWORD_RARITY = 1.25  # a word in katakana is mostly a technical term or a name
 _denies = re.compile("[不非無未]").match
 _is_short_kana = re.compile("[ぁ-んー]{1,2}|[ァ-ヶー]").fullmatch
 _is_reading = re.compile("[ぁ-ん]+").fullmatch  # as given in brackets after a name
@@ -101,7 +103,8 @@ def _native(forms: Forms) -> Readings:
     is_prefix = among(_NOUNS_THAT_PREFIX, surface) & ~is_stop
     role[is_stop], grammar[is_stop] = Role.STOP, grammar[is_stop] & COUNTER
     role[is_prefix], grammar[is_prefix] = Role.GENERIC, PREFIX
-    return Readings(forms.number, key, role, packed(grammar, *letters.of_native(forms, key), np.abs(context_id)))
+    rarity = np.where(is_katakana(forms.first) & (forms.size > 2), _LOANWORD_RARITY, 1)
+    return Readings(forms.number, key, role, packed(grammar, *letters.of_native(forms, key), np.abs(context_id)), rarity)
 
 
 def analyse(forms: Forms) -> list[Readings]:
