@@ -21,6 +21,7 @@ from .words import analyse_foreign
 
 PLURAL, AFTER_NOUN, BEFORE_NOUN = 1, 2, 4  # the last two say where an opinion may stand in a phrase
 LETTER = 8  # the bit of `grammar` at which it starts
+_USUAL_WORD, _LONG_WORD = 7, 12  # letters
 
 _WORDS = letter_table(
     {
@@ -81,4 +82,6 @@ def _letter(form: str, role: int) -> int:
 def analyse(forms: Forms) -> list[Readings]:
     readings = analyse_foreign(forms)
     letter = mapped(_letter, np.int64, forms.string, np.asarray(readings.role))
-    return [readings._replace(grammar=readings.grammar | letter << LETTER)]
+    # Longer words are rarer and more specific. A name's length says nothing.
+    rarity = np.where(letter == ord("C"), 1, (np.minimum(forms.size, _LONG_WORD) / _USUAL_WORD) ** 0.5)
+    return [readings._replace(grammar=readings.grammar | letter << LETTER, rarity=rarity)]

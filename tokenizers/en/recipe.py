@@ -35,10 +35,12 @@ class English(WithLatinWords):
 
     def regroup(self, tokens: Tokens) -> Tokens:
         tokens = super().regroup(tokens)
-        letters = letters_of(tokens.lexicon.grammar[tokens.reading], LETTER)
+        grammar = tokens.lexicon.grammar[tokens.reading]
+        letters = letters_of(grammar, LETTER)
         found = [find(tokens, letters) for find in (people, institutions, negations)]
         units = apart(tokens, [*found, *evaluations(tokens, letters)])
-        return with_mentions(with_units(replace(tokens, role=roles_in_context(tokens, letters)), units))
+        role = roles_in_context(tokens, letters, grammar & PLURAL > 0)
+        return with_mentions(with_units(replace(tokens, role=role), units))
 
     def joins(self, left: Traits, right: Traits) -> Flags:
         """A plural seldom modifies a noun, so what follows one is a verb, unless both are parts of a name.

@@ -9,7 +9,7 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units
 from pipeline.arrays import strings
 
-_READING = re.compile(r"\([ぁ-ん][ぁ-んー ・/]{1,60}(?=[),、;:\d-])")
+_READING = re.compile(r"\([ぁ-ん][ぁ-んー ・/]{1,60}(?=[),、。;:\d-])")
 _SPACED_NAME = re.compile(r"(?<![一-鿿々])([一-鿿々]{1,4}) ([一-鿿々]{1,4}) ?$")
 _LONGEST_NAME = 11
 

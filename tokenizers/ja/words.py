@@ -104,7 +104,9 @@ def _native(forms: Forms) -> Readings:
     role[is_stop], grammar[is_stop] = Role.STOP, grammar[is_stop] & COUNTER
     role[is_prefix], grammar[is_prefix] = Role.GENERIC, PREFIX
     rarity = np.where(is_katakana(forms.first) & (forms.size > 2), _LOANWORD_RARITY, 1)
-    return Readings(forms.number, key, role, packed(grammar, *letters.of_native(forms, key), np.abs(context_id)), rarity)
+    return Readings(
+        forms.number, key, role, packed(grammar, *letters.of_native(forms, key), np.abs(context_id)), rarity
+    )
 
 
 def analyse(forms: Forms) -> list[Readings]:
