@@ -38,9 +38,9 @@ def other_cyrillic(sample: str, letters: int) -> str | None:
         for name, telltales in _OTHER_CYRILLIC.items():
             if sum(map(sample.count, telltales)) > 0.015 * letters:
                 return name
-    if "ы" not in sample and "э" not in sample and sum(map(_BULGARIAN.__contains__, _WORD.findall(sample))) > 1:
-        return "Bulgarian"
-    return None
+    if "ы" in sample or "э" in sample or _BULGARIAN.isdisjoint(sample.split()):
+        return None
+    return "Bulgarian" if sum(word in _BULGARIAN for word in _WORD.findall(sample)) > 1 else None
 
 
 def other_script(sample: str) -> str:
@@ -50,10 +50,10 @@ def other_script(sample: str) -> str:
 
 
 def other_latin(sample: str) -> str | None:
-    found = _WORD.findall(sample[:600].lower())
-    if sum(map(_FOREIGN_WORDS.__contains__, found)) < 2:
+    sample = sample[:600].lower()
+    if _FOREIGN_WORDS.isdisjoint(sample.split()):  # spares most short English texts the rest
         return None
-    words = Counter(found)
+    words = Counter(_WORD.findall(sample))
     english = sum(words[word] for word in word_list("en") & words.keys() if len(word) > 2 or word in "of to is it")
     if english > 0.15 * words.total():
         return None

@@ -62,7 +62,8 @@ def _is_writable(real_path: str) -> bool:
 
 def is_frozen(real_path: str) -> bool:
     """Whether to read it without locks. SQLite would make side files as read-only as the index, and leave them."""
-    return not _is_writable(real_path) and not all(map(os.path.exists, side_files(real_path)))
+    is_in_use = all(map(os.path.exists, side_files(real_path))) or has_log(real_path)
+    return not _is_writable(real_path) and not is_in_use
 
 
 def check_writable(path: str, real_path: str) -> None:

@@ -3,14 +3,33 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pipeline.reading.documents import printed_names, unknown_id
 from pipeline.reading.formats import path_order
 from pipeline.rows import IndexSummary
 
-# A row of the `documents` table: slot, source, file, own id, digest and printed name.
-Record = tuple[int, int, str, str, int, str]
-Identity = tuple[int, str, str]  # source, file and own id
+Place = tuple[str, str]  # a document's file and own id, which tell it from the others of its source
+Identity = tuple[int, Place]  # with its source
+
+
+class Record(NamedTuple):
+    """A row of the `documents` table."""
+
+    slot: int
+    source: int
+    file: str
+    own_id: str
+    digest: int
+    name: str  # as it is printed; empty until a new or changed record is written
+
+    @property
+    def place(self) -> Place:
+        return self.file, self.own_id
+
+    @property
+    def identity(self) -> Identity:
+        return self.source, self.place
 
 
 def under(file: str, paths: Collection[str]) -> str | None:
@@ -34,22 +53,22 @@ class Changes:
 
     def doom(self, names: Sequence[str]) -> None:
         """Before anything else, since an update may change the printed names."""
-        known = {record[5]: record[1:4] for records in self.by_source.values() for record in records}
+        known = {record.name: record.identity for records in self.by_source.values() for record in records}
         for name in names:
             if name not in known:
                 raise unknown_id(name, sorted(known))
             self.doomed.add(known[name])
 
     def _free(self, gone: Collection[Record]) -> None:
-        self.freed += [record[0] for record in gone]
+        self.freed += [record.slot for record in gone]
         self.summary["removed"] += len(gone)
 
     def remove_doomed(self) -> None:
         for records in self.by_source.values():
-            gone = [record for record in records if record[1:4] in self.doomed]
-            records[:] = [record for record in records if record[1:4] not in self.doomed]
+            gone = [record for record in records if record.identity in self.doomed]
+            records[:] = [record for record in records if record.identity not in self.doomed]
             self._free(gone)
-            self.summary["changed"] -= sum(not record[5] for record in gone)  # a changed record has no name yet
+            self.summary["changed"] -= sum(not record.name for record in gone)
 
     def remove_source(self, source: int) -> None:
         self._free(self.by_source.pop(source, []))
@@ -57,9 +76,11 @@ class Changes:
 
     def move(self, old_source: int, new_source: int, moved: list[Record]) -> None:
         """Give some of a source's documents, under their new files and ids, to a source that has none."""
-        moved_of_slot, records = {record[0]: record for record in moved}, self.by_source[old_source]
-        self.doomed |= {moved_of_slot[r[0]][1:4] for r in records if r[1:4] in self.doomed and r[0] in moved_of_slot}
-        self.by_source[old_source] = [record for record in records if record[0] not in moved_of_slot]
+        moved_of_slot, records = {record.slot: record for record in moved}, self.by_source[old_source]
+        self.doomed |= {
+            moved_of_slot[r.slot].identity for r in records if r.identity in self.doomed and r.slot in moved_of_slot
+        }
+        self.by_source[old_source] = [record for record in records if record.slot not in moved_of_slot]
         self.by_source[new_source] = moved
 
     def replace(
@@ -71,19 +92,19 @@ class Changes:
         """
         stored = self.by_source.get(source, [])
         before: list[Record | None] = list(stored)
-        old: dict[tuple[str, str], Record] = {}
-        if [record[3] for record in stored] != own_ids or [record[2] for record in stored] != files:
-            old = {record[2:4]: record for record in stored}
+        old: dict[Place, Record] = {}
+        if [record.own_id for record in stored] != own_ids or [record.file for record in stored] != files:
+            old = {record.place: record for record in stored}
             before = [old.pop(key, None) for key in zip(files, own_ids, strict=True)]
         kept, gone = list[Record](), list[Record]()
         for record in old.values():
-            (gone if under(record[2], untouched) is None else kept).append(record)
-        differing = [at for at, record in enumerate(before) if record is None or record[4] != digests[at]]
+            (gone if under(record.file, untouched) is None else kept).append(record)
+        differing = [at for at, record in enumerate(before) if record is None or record.digest != digests[at]]
         changed = [previous for at in differing if (previous := before[at])]
         # A text that only moved, as rows do when one is inserted above them, keeps its slot and counts.
         spare = defaultdict(list)
         for record in gone + changed:
-            spare[record[4]].append(record[0])
+            spare[record.digest].append(record.slot)
         fresh = {}
         for at in differing:
             if spare.get(digests[at]):
@@ -91,9 +112,9 @@ class Changes:
             else:
                 fresh[at] = slot = self.next_slot
                 self.next_slot += 1
-            before[at] = (slot, source, files[at], own_ids[at], digests[at], "")
+            before[at] = Record(slot, source, files[at], own_ids[at], digests[at], name="")
         records = [record for record in before if record]
-        self.by_source[source] = sorted(records + kept, key=lambda record: path_order(record[2])) if kept else records
+        self.by_source[source] = sorted(records + kept, key=lambda record: path_order(record.file)) if kept else records
         self.freed += [slot for slots in spare.values() for slot in slots]
         self.summary["added"] += len(differing) - len(changed)
         self.summary["changed"] += len(changed)
@@ -104,9 +125,10 @@ class Changes:
         """All slots in input order, and the records to write, under their final names."""
         records = [record for source in sorted(self.by_source) for record in self.by_source[source]]
         self.summary["unchanged"] = len(records) - self.summary["added"] - self.summary["changed"]
-        names = [record[3] for record in records]
+        names = [record.own_id for record in records]
         if len(set(names)) < len(names):
-            names = printed_names([labels[record[1]] for record in records], [record[2] for record in records], names)
-        return [record[0] for record in records], [
-            (*r[:5], name) for r, name in zip(records, names, strict=True) if r[5] != name
-        ]
+            names = printed_names(
+                [labels[record.source] for record in records], [record.file for record in records], names
+            )
+        renamed = [Record(*r[:-1], name) for r, name in zip(records, names, strict=True) if r.name != name]
+        return [record.slot for record in records], renamed

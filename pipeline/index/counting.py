@@ -70,8 +70,8 @@ class Counting:
         """By slot, each document's place in `LANGUAGES`, or -1 where there is no document."""
         language_of_slot = np.full(len(verdicts), -1)
         for records in changes.by_source.values():
-            slots = np.array([record[0] for record in records], SLOT)
-            language_of_slot[slots] = settled(verdicts[slots], [record[2] for record in records])
+            slots = np.array([record.slot for record in records], SLOT)
+            language_of_slot[slots] = settled(verdicts[slots], [record.file for record in records])
         return language_of_slot
 
     def _counted_otherwise(self, language_of_slot: Ints) -> Ints:

@@ -8,7 +8,7 @@ import struct
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -73,7 +73,7 @@ class Database:
         except errors as error:
             raise access.plain_error(self.path, error) from None
 
-    def decoding(self) -> Any:
+    def decoding(self) -> AbstractContextManager[None]:
         """For code that takes stored values apart, where a value of the wrong shape means damage."""
         return self.plain_errors(_FILE_ERRORS + _CONTENT_ERRORS)
 
@@ -141,7 +141,10 @@ class Database:
         """Leave no copy of a deleted row. False if a reader still holds the old state, and so keeps it on disk."""
         if not self.settings.get("wipe"):
             return True
-        self.rows("VACUUM")  # secure_delete misses the copies that were left when rows moved between pages
+        try:
+            self.rows("VACUUM")  # secure_delete misses the copies that were left when rows moved between pages
+        except PipelineError as error:
+            raise PipelineError(f"{error}; the update is saved, and the next one will wipe what it removed") from None
         self.set("wipe", 0)
         self.rows(f"PRAGMA busy_timeout = {_READER_WAIT_MILLISECONDS}")
         [(is_held, _, _)] = self.rows("PRAGMA wal_checkpoint(TRUNCATE)")

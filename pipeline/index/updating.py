@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, groupby, islice
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 import numpy as np
 
@@ -71,13 +71,13 @@ def _transaction(path: str, reporter: Reporter) -> Iterator[Database]:
 
 
 def _stored_state(database: Database) -> Changes:
-    records, order = database.rows("SELECT * FROM documents ORDER BY slot"), database.order
+    records, order = list(map(Record._make, database.rows("SELECT * FROM documents ORDER BY slot"))), database.order
     next_slot = database.settings.get("next_slot", 1)
     with database.decoding():
-        if [record[0] for record in records] != np.sort(order).tolist() or order.max(initial=0) >= next_slot:
+        if [record.slot for record in records] != np.sort(order).tolist() or order.max(initial=0) >= next_slot:
             raise damaged(database.path, "its lists of documents disagree")
     records = list(map(records.__getitem__, order.argsort().argsort().tolist()))
-    return Changes({source: list(run) for source, run in groupby(records, itemgetter(1))}, next_slot)
+    return Changes({source: list(run) for source, run in groupby(records, attrgetter("source"))}, next_slot)
 
 
 def _unread_files(read: ReadSource, arrivals: Arrivals) -> set[str]:
@@ -142,7 +142,7 @@ class _Update:
         return chain.from_iterable(self._runner.map(_contents, jobs))
 
     def _stored_contents(self, records: list[Record], digests: list[int]) -> Iterator[Content]:
-        slot_of_digest = {record[4]: record[0] for record in records}
+        slot_of_digest = {record.digest: record.slot for record in records}
         with self._database.decoding():
             slots = [slot_of_digest[digest] for digest in digests]
         texts = [text for (text,) in self._database.by_slot("texts", "text", slots)]
@@ -164,7 +164,7 @@ class _Update:
 
     def remove_doomed(self) -> None:
         self.changes.remove_doomed()
-        for number in {source for source, _, _ in self.changes.doomed}:
+        for number in {source for source, _ in self.changes.doomed}:
             forget(self._database, number)  # or their files would pass for unchanged, and never bring them back
 
     def _write_documents(self) -> None:
