@@ -116,7 +116,7 @@ class Inputs:
     def open_index(self, path: str) -> "SavedIndex":
         from pipeline.index.saved import SavedIndex
 
-        self._opened.append(index := SavedIndex(path))
+        self._opened.append(index := SavedIndex(path, self._read_options))
         self._files.append(path)
         return index
 

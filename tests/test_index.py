@@ -183,6 +183,19 @@ def test_titles_dates_and_columns_follow_updates(tmp_path, monkeypatch):
         assert details(tmp_path / "a.idx") == details(source)
 
 
+def test_title_and_date_columns_can_be_named_later(tmp_path):
+    (table := tmp_path / "a.csv").write_text("date,due,shop,text\n2026-01-05,2026-03-05,x,cats\n2026-03-05,,y,dogs\n")
+    Corpus(table).index(tmp_path / "a.idx")
+    for source in (table, tmp_path / "a.idx"):
+        corpus = Corpus(source, text_column="text", date_column="Due", title_column="shop")
+        with pytest.warns(PipelineWarning, match="1 document is left out"):
+            found = (
+                *corpus.keywords(where="month=2026-03"),
+                *corpus.search("cats dogs", where="month=2026-03")[0]["hits"],
+            )
+        assert [row["title"] for row in found] == ["x", "x"]
+
+
 def test_a_background_lends_its_options_to_that_call_alone(tmp_path):
     Corpus.from_texts(["电池很贵。"], lang="zh").index(tmp_path / "a.idx")
     corpus = Corpus.from_texts(["Solar panels cover the roof."])

@@ -79,6 +79,18 @@ def test_a_renamed_folder_is_the_same_source(tmp_path):
     assert answers(index) == answers(folder)
 
 
+def test_a_moved_folder_keeps_its_label(tmp_path, monkeypatch):
+    for name in ("old", "new"):
+        (tmp_path / name).mkdir()
+    folder, index = indexed_folder(tmp_path / "old")
+    index.unlink()
+    for place in (tmp_path / "old", tmp_path / "new"):
+        folder = folder.rename(place / "docs")
+        monkeypatch.chdir(place)
+        Corpus("docs").index(index)
+    assert stored(index, "SELECT label FROM sources") == ["docs"]
+
+
 @pytest.mark.parametrize("header", ["id,text", "shop,text"])
 def test_a_renamed_table_is_the_same_source(tmp_path, header):
     (tmp_path / "old.csv").write_text("\n".join([header, *map(",".join, TEXTS.items())]))

@@ -1,7 +1,9 @@
 """A source under a new name takes over the documents that the index holds under its old one."""
 
 import os
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from pipeline.index.changes import Changes, Place, Record
 from pipeline.index.database import Database
@@ -9,19 +11,6 @@ from pipeline.index.file_cache import forget
 from pipeline.index.sources import delete_source, stored_sources
 from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
-
-Arrival = tuple[str, str, int]  # a document's file, own id and digest
-
-
-def _former_source(database: Database, changes: Changes, digests: set[int]) -> tuple[int, Source] | None:
-    """A source that is no longer at its path, and most of whose documents are among the given ones."""
-    for number, source in stored_sources(database).items():
-        if source.key and os.path.isabs(source.key) and not os.path.exists(source.key):
-            records = changes.by_source.get(number, [])
-            shared = sum(record.digest in digests for record in records)
-            if shared and 2 * shared >= len(records):
-                return number, source
-    return None
 
 
 def _with_file_name(record: Record, name: str) -> Record:
@@ -32,9 +21,8 @@ def _with_file_name(record: Record, name: str) -> Record:
     return record._replace(file=name + file.removeprefix(old_name), own_id=own_id)
 
 
-def _successors(records: Sequence[Record], arrivals: Sequence[Arrival]) -> dict[int, Place]:
+def _successors(records: Sequence[Record], digest_of_place: dict[Place, int]) -> dict[int, Place]:
     """By slot, the file and own id that each stored document now goes by. One that is not there any more has none."""
-    digest_of_place = {(file, own_id): digest for file, own_id, digest in arrivals}
     # Where ids mostly hold the same text as before, one with other text is an edit and not another document.
     ids_last = 2 * sum(digest_of_place.get(record.place) == record.digest for record in records) >= len(records)
     places = {record.slot: record.place for record in records if ids_last and record.place in digest_of_place}
@@ -45,25 +33,55 @@ def _successors(records: Sequence[Record], arrivals: Sequence[Arrival]) -> dict[
     return places | {r.slot: free[r.digest].pop() for r in records if r.slot not in places and free.get(r.digest)}
 
 
-def follow_renaming(
-    database: Database, changes: Changes, source: Source, number: int, arrivals: Sequence[Arrival], reporter: Reporter
-) -> None:
-    """For a source that is new to the index. Nothing is removed, since this may also be a later, overlapping export."""
-    if not (found := _former_source(database, changes, {digest for _, _, digest in arrivals})):
-        return
-    former_number, former = found
-    records = changes.by_source[former_number]
-    renamed = records if source.is_folder else [_with_file_name(record, source.parts[0].file) for record in records]
-    places = _successors(renamed, arrivals)
-    moved = [Record(r.slot, number, *places[r.slot], r.digest, r.name) for r in records if r.slot in places]
-    database.for_each("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)", moved)
-    changes.move(former_number, number, moved)
-    if left := len(changes.by_source[former_number]):
-        forget(database, former_number)
-        reporter.warn(
-            f"{source.label} seems to be {former.label} under a new name, less {left:,} of its documents; "
-            f"those stay until you give --remove-source {former.label}"
+class Renamings:
+    """The sources that are no longer at their paths, and may turn up under new ones."""
+
+    def __init__(self, database: Database, changes: Changes, reporter: Reporter) -> None:
+        self._database, self._changes, self._reporter = database, changes, reporter
+
+    @cached_property
+    def _missing(self) -> dict[int, Source]:
+        paths = {n: source for n, source in stored_sources(self._database).items() if os.path.isabs(source.key or "")}
+        return {number: source for number, source in paths.items() if not os.path.exists(source.key or "")}
+
+    @cached_property
+    def _sources_of_digest(self) -> dict[int, list[int]]:
+        """A source is listed once for each of its documents with the digest."""
+        sources = defaultdict(list)
+        for number in self._missing:
+            for record in self._changes.by_source.get(number, []):
+                sources[record.digest].append(number)
+        return sources
+
+    def _former(self, digests: list[int]) -> int | None:
+        """A missing source that has at least half of its documents among these."""
+        shared = Counter(number for digest in set(digests) for number in self._sources_of_digest.get(digest, ()))
+        sizes = (
+            (number, len(self._changes.by_source[number]))
+            for number, _ in shared.most_common()
+            if number in self._missing
         )
-    else:
-        delete_source(database, former_number)
-        del changes.by_source[former_number]
+        return next((number for number, size in sizes if 2 * shared[number] >= size), None)
+
+    def follow(self, source: Source, number: int, files: list[str], own_ids: list[str], digests: list[int]) -> None:
+        """For a source that is new to the index. Nothing is removed, as it may also be a later, overlapping export."""
+        database, changes = self._database, self._changes
+        if not self._missing or (former := self._former(digests)) is None:
+            return
+        records, old_label = changes.by_source[former], self._missing.pop(former).label
+        renamed = records if source.is_folder else [_with_file_name(record, source.parts[0].file) for record in records]
+        places = _successors(renamed, dict(zip(zip(files, own_ids, strict=True), digests, strict=True)))
+        moved = [Record(r.slot, number, *places[r.slot], r.digest, r.name) for r in records if r.slot in places]
+        database.for_each("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)", moved)
+        changes.move(former, number, moved)
+        if left := len(changes.by_source[former]):
+            forget(database, former)
+            self._reporter.warn(
+                f"{source.label} seems to be {old_label} under a new name, less {left:,} of its documents; "
+                f"those stay until you give --remove-source {old_label}"
+            )
+        else:
+            delete_source(database, former)
+            del changes.by_source[former]
+            if old_label == source.label:  # so far it had to make do with a numbered one
+                database.rows("UPDATE sources SET label = ? WHERE id = ?", old_label, number)

@@ -1,6 +1,6 @@
 """A saved index. It reads only the terms and documents that are asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
@@ -12,10 +12,12 @@ from pipeline.counting.frequencies import Frequencies, repeated_terms
 from pipeline.counting.layers import Layer, TermCounts, languages_in
 from pipeline.index.blocks import buckets_of, unpack
 from pipeline.index.database import Database
-from pipeline.index.details import DATE, TITLE, DetailReader
+from pipeline.index.details import DATE, TITLE, DetailReader, Details
 from pipeline.index.migration import format_1_details
 from pipeline.index.segments import SegmentReader, segments_in
 from pipeline.index.sources import stored_sources
+from pipeline.options import ReadOptions
+from pipeline.reading.columns import matching
 from pipeline.reading.documents import Document, unknown_id
 from pipeline.reading.sources import Source
 from pipeline.reading.titles import title_of
@@ -29,12 +31,25 @@ def _blobs(database: Database, slots: Sequence[int]) -> list[bytes]:
         return [unpack(text) for (text,) in database.by_slot("texts", "text", slots)]
 
 
+def _cell(columns: Mapping[str, str], name: str) -> str:
+    return next((columns[found].strip() for found in matching(name, list(columns))), "")
+
+
+def _as_named(details: Details, options: ReadOptions) -> Details:
+    """With the title and date from the columns that the user now names, if any."""
+    columns, title, date = details
+    if options.title_column and columns:
+        title = _cell(columns, options.title_column)
+    return columns, title, _cell(columns, options.date_column) if options.date_column else date
+
+
 @dataclass(frozen=True)
 class _Replay:
     """One source's stored documents, as they were read."""
 
     database: Database
     rows: list[tuple[int, int, str, str]]  # source, slot, file and own id
+    options: ReadOptions
 
     def __iter__(self) -> Iterator[Document]:
         database = self.database
@@ -43,13 +58,14 @@ class _Replay:
             _, slots, files, own_ids = zip(*self.rows[start : start + _ROWS_AT_ONCE], strict=True)
             contents = zip(files, _blobs(database, slots), own_ids, details_of(slots), strict=True)
             for file, blob, own_id, details in contents:
-                yield Document(file, blob.decode(), 0, own_id, *details)
+                yield Document(file, blob.decode(), 0, own_id, *_as_named(details, self.options))
 
 
 class SavedDocuments:
     """Of a stale index, only `sources` may be used."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, options: ReadOptions) -> None:
+        self._options = options
         self._database, self._slots, self._details = database, database.order, DetailReader(database)
         self._titles: dict[int, str] = {}  # by slot
 
@@ -107,14 +123,21 @@ class SavedDocuments:
 
     @cached_property
     def dates(self) -> list[str]:
+        if self._options.date_column:
+            return self.column(self._options.date_column)
         return list(map(str.strip, self._details.field(DATE, self._slots.tolist())))
+
+    def _given_titles(self, slots: list[int]) -> list[str]:
+        if self._options.title_column:
+            return [_as_named(details, self._options)[1] for details in self._details.of(slots)]
+        return self._details.field(TITLE, slots)
 
     def titles_of(self, docs: Sequence[int]) -> list[str]:
         slots = self._slots_of(docs)
         unknown = [slot for slot in slots if slot not in self._titles]
         for start in range(0, len(unknown), _ROWS_AT_ONCE):
             run = unknown[start : start + _ROWS_AT_ONCE]
-            given = dict(zip(run, self._details.field(TITLE, run), strict=True))
+            given = dict(zip(run, self._given_titles(run), strict=True))
             # Opening words are not stored, as they would add a third to the room that short documents take.
             untitled = [slot for slot, title in given.items() if not title.strip()]
             blobs = dict(zip(untitled, _blobs(self._database, untitled), strict=True))
@@ -128,13 +151,17 @@ class SavedDocuments:
         """The stored documents, as the sources that they came from."""
         known, runs = stored_sources(self._database), groupby(self._origins(), lambda row: row[0])
         with self._database.decoding():
-            return [replace(known[number], documents=_Replay(self._database, list(run))) for number, run in runs]
+            return [
+                replace(known[number], documents=_Replay(self._database, list(run), self._options))
+                for number, run in runs
+            ]
 
 
 class SavedIndex:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, options: ReadOptions | None = None) -> None:
+        """Of the `options`, the title and date columns apply."""
         self.database = Database(path)
-        self.analysis, self.documents = self.database.analysis, SavedDocuments(self.database)
+        self.analysis, self.documents = self.database.analysis, SavedDocuments(self.database, options or ReadOptions())
         self._asked: set[Layer] = set()
         self._frequencies: dict[Layer, Frequencies] = {}
 

@@ -60,10 +60,8 @@ def record_source(database: Database, read: ReadSource, key: str) -> tuple[int, 
     """The number of a source that was read, and whether the options it was read with are now its stored ones."""
     source = read.source
     read_options = json.dumps(asdict(source.read_options))
-    taken = {label for (label,) in database.rows("SELECT label FROM sources")}
-    label = next(
-        name for name in chain([source.label], (f"{source.label} ({n})" for n in count(2))) if name not in taken
-    )
+    labels = chain([source.label], (f"{source.label} ({n})" for n in count(2)))
+    label = next(name for name in labels if not database.rows("SELECT id FROM sources WHERE label = ?", name))
     database.rows("INSERT OR IGNORE INTO sources VALUES (NULL, ?, ?, ?, NULL)", key, label, read_options)
     with database.decoding():
         [(number, stored)] = database.rows("SELECT id, intake FROM sources WHERE key = ?", key)

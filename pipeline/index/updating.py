@@ -22,7 +22,7 @@ from pipeline.index.database import SLOT, Database
 from pipeline.index.details import DetailReader, Details, add_details, delete_details
 from pipeline.index.file_cache import Arrivals, FileCache, forget
 from pipeline.index.migration import migrate
-from pipeline.index.renaming import follow_renaming
+from pipeline.index.renaming import Renamings
 from pipeline.index.schema import FORMAT_VERSION
 from pipeline.index.sources import delete_source, known_source, record_source, source_named, stored_sources, stream_key
 from pipeline.options import Analysis
@@ -108,19 +108,19 @@ class _Update:
         caches = [FileCache(self._database, source, number, self._runner) for source, number in known]
         unread = [cache.source for cache in caches]
         read_in = read_sources(unread, self._runner, self._reporter, _add_digests, _LARGEST_READ)
+        renamings = Renamings(self._database, self.changes, self._reporter)
         for read, cache in zip(read_in, caches, strict=True):
             arrivals = cache.arrivals(read)
             # A missing, empty or unreadable source removes nothing.
             if arrivals.files or cache.unchanged_files:
-                self._take_in(read, cache, arrivals)
+                self._take_in(read, cache, arrivals, renamings)
 
-    def _take_in(self, read: ReadSource, cache: FileCache, arrivals: Arrivals) -> None:
+    def _take_in(self, read: ReadSource, cache: FileCache, arrivals: Arrivals, renamings: Renamings) -> None:
         database, changes, source = self._database, self.changes, read.source
         ids = own_ids(arrivals.files, arrivals.rows, arrivals.ids)
         number, is_cacheable = record_source(database, read, source.key or stream_key(ids, arrivals.digests))
-        if number not in changes.by_source and changes.by_source and source.key and source.parts:
-            arrived = list(zip(arrivals.files, ids, arrivals.digests, strict=True))
-            follow_renaming(database, changes, source, number, arrived, self._reporter)
+        if number not in changes.by_source and source.key and source.parts:
+            renamings.follow(source, number, arrivals.files, ids, arrivals.digests)
         before = changes.by_source.get(number, [])
         untouched = _unread_files(read, arrivals) | cache.unchanged_files
         fresh = changes.replace(number, arrivals.files, ids, arrivals.digests, untouched)
