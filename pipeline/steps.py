@@ -15,7 +15,7 @@ from pipeline.errors import NothingToRead, UsageError
 from pipeline.execution.local import LocalRunner
 from pipeline.execution.runner import Ref, RowJobs, Runner
 from pipeline.inputs import Inputs, Options
-from pipeline.keywords.candidates import CandidateCounter, Candidates, frequencies_of
+from pipeline.keywords.candidates import CandidateCounter, Candidates, terms_and_lines
 from pipeline.keywords.features import KIND_NAMES
 from pipeline.keywords.passes import corpus_frequencies, count_candidates
 from pipeline.keywords.score import KeywordOptions
@@ -196,7 +196,7 @@ class Steps:
 
     def _one_text(self, name: str, text: str, lang: str, plain: bool) -> OneText:
         batch = CandidateCounter(plain).of_texts([text], [lang], self.analysis)
-        return batch, [name], self._frequencies_in(self._index(), frequencies_of(batch).terms, plain)
+        return batch, [name], self._frequencies_in(self._index(), terms_and_lines(batch), plain)
 
     def _new_text(self, text: str, plain: bool) -> OneText:
         return self._one_text(NEW_TEXT_ID, text, self._language_of(text), plain)

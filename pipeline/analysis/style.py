@@ -3,12 +3,16 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.analysis.roles import ROLES, Role
-from pipeline.arrays import Floats
+from pipeline.arrays import Flags, Floats
+
+_USER_TERM_WEIGHT = 4.0
 
 
 def by_role(weights: Mapping[str, float]) -> Floats:
@@ -16,6 +20,15 @@ def by_role(weights: Mapping[str, float]) -> Floats:
     table = np.zeros(ROLES, np.float32)
     table[[getattr(Role, name.upper()) for name in weights]] = list(weights.values())
     return table
+
+
+class RoleWeights(NamedTuple):
+    """The phrase pattern as tables by role number."""
+
+    alone: Floats
+    first: Floats
+    is_inner: Flags
+    last: Floats
 
 
 @dataclass(frozen=True)
@@ -50,6 +63,11 @@ class KeywordStyle:
     personal_share: float  # where this share of the tokens are opinions or personal words
     review_tokens: float  # and in a document of this length
     not_fitted: Sequence[str] = ()  # weights that were set by reading lists, such as "alone.generic"
+
+    @cached_property
+    def roles(self) -> RoleWeights:
+        alone, inner = {**self.alone, "term": _USER_TERM_WEIGHT}, dict.fromkeys(self.inner, 1)
+        return RoleWeights(by_role(alone), by_role(self.first), by_role(inner) > 0, by_role(self.last))
 
     @classmethod
     def beside(cls, recipe: str) -> "KeywordStyle":

@@ -1,6 +1,7 @@
 """Counting words and phrases: occurrences are sorted by term, and equal neighbours are a pair."""
 
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,11 @@ def count(term: Hashes | Ints, place: Ints, doc: Ints) -> Counted:
     return Counted(counts, bounds, place)
 
 
+@cache
+def _ordered_hashes(keys: frozenset[str]) -> Hashes:
+    return np.sort(hash_keys(list(keys)))
+
+
 class Vocabulary(NamedTuple):
     """The words of some tokens, stop words included, numbered in order of their hashes."""
 
@@ -34,7 +40,7 @@ class Vocabulary(NamedTuple):
     of_part: Ints
 
     def tokens_among(self, keys: frozenset[str]) -> Flags:
-        return locate(np.sort(hash_keys(list(keys))), self.hashes)[1].take(self.of_token)
+        return locate(_ordered_hashes(keys), self.hashes)[1].take(self.of_token)
 
     @classmethod
     def of(cls, tokens: Tokens) -> "Vocabulary":

@@ -43,8 +43,8 @@ NO_PHRASES = Phrases(
 def links(tokens: Tokens) -> Flags:
     """Whether each token may be followed by the next in a phrase. The last token is a line break."""
     style, role, word = tokens.adapter.style, tokens.role, tokens.word
-    inner = by_role(dict.fromkeys(style.inner, 1)) > 0
-    leads, follows = inner | (by_role(style.first) > 0), inner | (by_role(style.last) > 0)
+    _, first, is_inner, last = style.roles
+    leads, follows = is_inner | (first > 0), is_inner | (last > 0)
     left = where(leads.take(role[:-1]) & follows.take(role[1:]) & (word[:-1] != word[1:]))
     sides = (Traits(role.take(side), tokens.lexicon.grammar[tokens.reading.take(side)]) for side in (left, left + 1))
     linked = np.zeros(len(role), bool)
@@ -58,7 +58,7 @@ def links(tokens: Tokens) -> Flags:
 
 def _grammatical_runs(tokens: Tokens, hashes: Hashes, linked: Flags) -> Iterator[_Runs]:
     style, role = tokens.adapter.style, tokens.role
-    first, is_inner, last = by_role(style.first), by_role(dict.fromkeys(style.inner, 1)) > 0, by_role(style.last)
+    _, first, is_inner, last = style.roles
     start = where(linked)
     start = start.compress(first.take(role.take(start)) > 0)
     term = hashes.take(start)
@@ -70,6 +70,8 @@ def _grammatical_runs(tokens: Tokens, hashes: Hashes, linked: Flags) -> Iterator
         sizes = np.full(len(ends), size, np.uint8)
         yield _Runs(term.take(ends), start.take(ends), sizes, weight.take(ends), np.zeros(len(ends), bool))
         goes_on = where(is_inner.take(end_role) & linked.take(end))
+        if not len(goes_on):
+            return
         start, term = start.take(goes_on), term.take(goes_on)
 
 

@@ -150,6 +150,11 @@ def frequencies_of(batch: list[Candidates]) -> Frequencies:
     return merge_frequencies(*parts)
 
 
+def terms_and_lines(batch: list[Candidates]) -> Hashes:
+    """All whose document frequencies scoring needs, in order."""
+    return distinct(np.concatenate([hashes for part in batch for hashes in (part.terms, part.lines)]))
+
+
 def _joined(sections: list[Candidates]) -> Candidates:
     """The candidates of a long document, from those of its sections. In one document, a pair is a term."""
 

@@ -63,6 +63,8 @@ def stance(candidates: Candidates, pairs: Ints, style: KeywordStyle) -> Floats:
 
 def body(candidates: Candidates, pairs: Ints, frequencies: Frequencies) -> Floats:
     """The share of the occurrences that are outside furniture."""
+    if frequencies.documents < FEWEST_DOCUMENTS:
+        return np.ones(len(pairs))
     is_furniture = furniture_tokens(candidates.lines, candidates.line_bounds, candidates.doc_bounds, frequencies)
     in_furniture = where(is_furniture.take(candidates.occurrences))
     if not len(in_furniture):

@@ -6,7 +6,6 @@ import numpy as np
 
 from pipeline.analysis.chars import CharTable, one_of
 from pipeline.analysis.roles import ROLES, Role
-from pipeline.analysis.style import by_role
 from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Flags, Floats, Ints, bounds_of, owners, reduce_runs, sizes_of, spread, where
 from pipeline.counting.occurrences import Counted
@@ -17,7 +16,6 @@ NAME, NOUN, OPINION, LOOSE = range(4)
 KIND_NAMES = ("name", "noun", "opinion", "noun")
 _KIND_OF_ROLE = np.full(ROLES, NOUN, np.uint8)
 _KIND_OF_ROLE[[Role.NAME, Role.PERSON, Role.LINK]], _KIND_OF_ROLE[[Role.OPINION, Role.PREDICATE]] = NAME, OPINION
-_USER_TERM_WEIGHT = 4.0
 _NEVER_ALONE = 0.35  # what is left of a term all of whose occurrences are nested
 _ends_sentence = one_of("\n\t.!?:…。")
 _case_of = CharTable(lambda char: 1 + char.isupper(), np.uint8)
@@ -76,13 +74,13 @@ class TokenFeatures:
     def __init__(self, tokens: Tokens, linked: Flags, phrases: Phrases) -> None:
         lexicon, role, style = tokens.lexicon, tokens.role, tokens.adapter.style
         self._role, self._phrases = role, phrases
-        self._alone = by_role({**style.alone, "term": _USER_TERM_WEIGHT})
+        self._alone = style.roles.alone
         # The role of the word that continues a phrase on each side, or 0.
         self._left, self._right = np.roll(role * linked, 1), np.roll(role, -1) * linked
         self._right[:-1][(self._right[:-1] == Role.LINK) & (self._right[1:] >= Role.OPINION)] = 0  # as in 部屋が狭い
         sides = (
-            _left_when_cut(style.cut_left, by_role(style.first)),
-            _left_when_cut(style.cut_right, by_role(style.last)),
+            _left_when_cut(style.cut_left, style.roles.first),
+            _left_when_cut(style.cut_right, style.roles.last),
         )
         # By nesting, left role and right role.
         self._whole = np.multiply.outer(np.array((1, style.nested), np.float32), np.outer(*sides))
