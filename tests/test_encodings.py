@@ -45,10 +45,11 @@ def test_ascii_is_never_refused(tmp_path_factory, text):
         (TEXTS["ru"][0], "iso8859_5"),
         (TEXTS["ru"][0], "mac_cyrillic"),
         ("這裏的鐵路在颱風過後恢復營運，牆壁也修好了。", "cp950"),
+        ("\x1b[31mfailed\x1b[0m to start", "ascii"),
         ("정부는 올해 반도체 공장을 새로 짓는다고 밝혔다.", "cp949"),
         ("“Report” – it’s fine. " * 100 + " ".join(TEXTS["ru"]), "cp1251"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_rarer_encodings_and_a_late_script(text, encoding, tmp_path):
     assert read(saved(tmp_path / "a.txt", text.encode(encoding))) == {"a.txt": text}

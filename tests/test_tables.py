@@ -13,9 +13,10 @@ from files import delimited, read, saved, workbook
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline import Corpus, PipelineWarning
+from pipeline import Corpus, PipelineError, PipelineWarning
 from pipeline.options import ReadOptions
 from pipeline.reading.formats import read_file
+from pipeline.reading.wordfiles import lines_in, word_entries
 
 
 @given(st.lists(st.text('ab ,;"\t\n|я的', min_size=1), min_size=1, max_size=5), st.sampled_from(",;\t"))
@@ -64,6 +65,27 @@ def test_a_cover_sheet_and_a_footer_are_left_out_with_a_warning(tmp_path):
         assert read(path) == {"a.xlsx:2": "x"}
     with pytest.warns(PipelineWarning, match="left out row 4"):
         assert read(saved(tmp_path / "a.csv", "id,text\n1,x\n2,\nTotal: 2\n")) == {"1": "x", "2": ""}
+
+
+def test_totals_units_and_a_legend_are_no_documents(tmp_path):
+    table = [["编号", "金额", "评价内容"], ["", "元", ""], [1, 20, "很好"], [2, 30, ""], ["合计", 50, ""]]
+    legend = [["Exported today"], ["The last column is what the customer wrote"]]
+    with pytest.warns(PipelineWarning) as caught:
+        assert read(saved(tmp_path / "a.xlsx", workbook(about=legend, data=table))) == {"1": "很好", "2": ""}
+    assert [str(warning.message).split("left out ")[1][:5] for warning in caught] == ["the s", "row 2", "row 5"]
+
+
+def test_a_question_that_few_have_answered_is_still_the_text(tmp_path):
+    table = [["id", "shop", "Anything else?"], *([n, "North", ""] for n in range(600)), [600, "North", "More milk"]]
+    assert set(read(saved(tmp_path / "a.csv", delimited(table))).values()) == {"", "More milk"}
+
+
+def test_word_lists_and_queries_as_spreadsheets_save_them(tmp_path):
+    path = saved(tmp_path / "a.csv", 'Visual Studio;;\r\n"Smith, Inc";;\r\n нейронная сеть \r\n  \r\n'.encode("cp1251"))
+    assert word_entries(path) == ("Smith, Inc", "Visual Studio", "нейронная сеть")
+    assert lines_in(saved(path, "cat \n\ndog\n  \n".encode("utf-16"))) == ["cat", "", "dog"]
+    with pytest.raises(PipelineError, match="save it as UTF-8 text"):
+        word_entries(saved(path, workbook(one=[["cat"]])))
 
 
 def test_a_workbook_shows_padded_ids_and_merged_labels(tmp_path):

@@ -64,6 +64,7 @@ _OTHER_NAMES = """name author user username customer label category type tag tag
 USUAL_NAMES = frozenset(
     chain(TEXT_NAMES, LOOSE_TITLE_NAMES, _WRITINGS, _OTHER_NAMES, *ID_NAMES, *TITLE_NAMES, *DATE_NAMES)
 )
+PROMPT_ENDINGS = ("?", "？", ":", "：", "ください", "ください。")
 LONGEST_NAME = 300  # a survey's question can be a name
 
 
@@ -74,7 +75,7 @@ def folded(name: str) -> str:
 
 
 def names_writing(name: str) -> bool:
-    return bool(_WRITING.search(folded(name)))
+    return name.endswith(PROMPT_ENDINGS) or bool(_WRITING.search(folded(name)))
 
 
 def names_text(cells: Sequence[str], given: Sequence[str]) -> bool:

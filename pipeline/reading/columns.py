@@ -106,6 +106,8 @@ def _text_candidates(filled: Filled, title: str) -> list[str]:
         return [title]
     leaders = _leaders(prose, volumes, _NEGLIGIBLE) or _leaders(worded, volumes, _FAR_MORE) or list(filled)
     named = [name for name in (leaders if prose else worded) if names_writing(name)]
+    if not named and not prose:  # a question that few have answered
+        named = [name for name in filled if not filled[name] and names_writing(name)]
     if len(named) == 1 and (not prose or named[0] in _leaders(leaders, volumes, 1)):
         return named
     return leaders

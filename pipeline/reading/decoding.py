@@ -28,6 +28,7 @@ def encoding_of(stream: IO[bytes], given: str | None) -> str:
 
     head = stream.read(_JUDGED_BYTES + 1)  # one more, so that chardet knows that the file goes on
     stream.seek(0)
+    head = head.replace(b"\x1b[", b" [")  # a terminal's colour codes are no sign of a binary file
     found = chardet.detect(
         head, max_bytes=_JUDGED_BYTES, include_encodings=_CANDIDATES, compat_names=False, no_match_encoding=None
     )

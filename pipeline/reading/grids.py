@@ -1,8 +1,9 @@
 """Tables that are rows of cells: CSV, TSV and spreadsheets."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import IO
 
 from pipeline.options import ReadOptions
@@ -12,9 +13,21 @@ from pipeline.reading.columns import choose_columns
 from pipeline.reading.decoding import BAD_BYTE, has_bad_byte, opened_as_text
 from pipeline.reading.delimited import delimited_rows
 from pipeline.reading.documents import BadRow, Document, Problem, Remark
-from pipeline.reading.headers import HEADER_WITHIN, find_header, width_of
+from pipeline.reading.headers import find_header, width_of
 from pipeline.reading.limits import Unreadable
-from pipeline.reading.sheets import visible_sheets
+from pipeline.reading.sheets import Sheet, visible_sheets
+
+_TOTAL = re.compile(r"(?i)\W*(?:(?:grand |sub)?totals?|sum|average|[合总總総小][计計]|平均|итого|всего|среднее)\b")
+
+
+def _head_of(rows: Iterator[Row]) -> list[Row]:
+    return sample_of((row for row in rows if width_of(row[1])), lambda row: row[1])
+
+
+def _units_row(body: list[Row]) -> int | None:
+    """The number of the first row, if it has no digits and the next one has."""
+    has_digits = [any(map(str.isdigit, "".join(cells))) for _, cells in body[:2]]
+    return body[0][0] if has_digits == [False, True] else None
 
 
 def _column_names(header: Sequence[str]) -> list[str]:
@@ -47,7 +60,7 @@ def _rows_have_names(header: Sequence[str], body: list[Row]) -> bool:
 def grid_documents(
     file: str, rows: Iterator[Row], options: ReadOptions, delimiter: str = ""
 ) -> Iterator[Document | Problem]:
-    if not (head := sample_of((row for row in rows if width_of(row[1])), lambda row: row[1])):
+    if not (head := _head_of(rows)):
         return
     place, is_doubtful = find_header([cells for _, cells in head], options.text_columns)
     if place is None:
@@ -61,6 +74,7 @@ def grid_documents(
     used = [n for n, cell in zip(names, header, strict=True) if cell.strip() or any(row.get(n) for row in sample)]
     columns = choose_columns(used, sample, options)
     yield from (Remark(file, remark) for remark in _remarks_on_header(head, place, is_doubtful))
+    units_row = _units_row(body)
     for number, cells in chain(body, rows):
         if not (content := "".join(cells)) or content.isspace():
             continue
@@ -76,7 +90,11 @@ def grid_documents(
         if len(cells) == 1 and names[0] not in columns.text:
             yield Remark(file, f"left out row {number}, which is a single cell outside the text column")
         elif cells != header:  # files that were joined end to end repeat it
-            yield columns.document(file, number, {name: cell for name, cell in zip(names, cells, strict=False) if cell})
+            document = columns.document(file, number, {n: cell for n, cell in zip(names, cells, strict=False) if cell})
+            if not document.text and (number == units_row or _TOTAL.match(" ".join(cells))):
+                yield Remark(file, f"left out row {number}, which holds totals or units and no text")
+            else:
+                yield document
 
 
 def delimited(stream: IO[bytes], file: str, options: ReadOptions, preferred: str) -> Iterator[Document | Problem]:
@@ -84,14 +102,18 @@ def delimited(stream: IO[bytes], file: str, options: ReadOptions, preferred: str
     return grid_documents(file, enumerate(rows, 1), options, delimiter)
 
 
+def _sure_header(sheet: Sheet, options: ReadOptions) -> list[str]:
+    head = [cells for _, cells in _head_of(sheet.rows())]
+    place, is_doubtful = find_header(head, options.text_columns) if head else (None, False)
+    return [] if place is None or (is_doubtful and len(head) < 3) else head[place]
+
+
 def spreadsheet(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Document | Problem]:
     sheets = visible_sheets(stream)
     # Beside a sheet that names the text column, one that does not is a cover or a legend.
-    naming = {
-        sheet.name
-        for sheet in sheets
-        if any(names_text(cells, options.text_columns) for _, cells in islice(sheet.rows(), 2 * HEADER_WITHIN))
-    }
+    headers = {sheet.name: _sure_header(sheet, options) for sheet in sheets}
+    naming = {name for name, header in headers.items() if names_text(header, options.text_columns)}
+    naming = naming or {name for name, header in headers.items() if header}
     if naming and (others := [repr(sheet.name) for sheet in sheets if sheet.name not in naming]):
         yield Remark(file, f"left out the sheets with no text column: {', '.join(others)}")
         sheets = [sheet for sheet in sheets if sheet.name in naming]

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pipeline.reading.cells import Shape, is_mostly, shape_of
-from pipeline.reading.column_names import LONGEST_NAME, USUAL_NAMES, folded, names_text, names_writing
+from pipeline.reading.column_names import LONGEST_NAME, PROMPT_ENDINGS, USUAL_NAMES, folded, names_text, names_writing
 
 HEADER_WITHIN = 30
 _JUDGED_ROWS = 80
 # Votes: for a usual name, for a cell that is plainly like or unlike its column, and for the name that the user gave.
 _SURE, _PLAIN, _GIVEN = 2, 3, 100
 _MOST_FULL_TITLE_ROWS = 5
-_PROMPT_ENDINGS = ("?", "？", ":", "：", "ください", "ください。")
 _YEAR = re.compile(r"20\d\d")
 _NOT_NAMES = (Shape.VALUE, Shape.CODE)
 
@@ -39,8 +38,8 @@ def _vote(cell: str, shape: Shape, below: Sequence[tuple[str, Shape]]) -> int:
         return _PLAIN
     if folded(cell) in USUAL_NAMES:
         return _SURE
-    if cell.endswith(_PROMPT_ENDINGS) and not any(other.endswith(cell[-1]) for other, _ in below[:3]):
-        return 1
+    if cell.endswith(PROMPT_ENDINGS):
+        return -1 if any(other.endswith(cell[-1]) for other, _ in below[:3]) else 1
     if shape is Shape.PROSE:
         return -1
     return 1 if shape is Shape.CODE or "_" in cell or names_writing(cell) else 0
@@ -61,6 +60,12 @@ def _votes(rows: Sequence[Sequence[str]], shapes: Sequence[Sequence[Shape]], pla
         for n, cell in enumerate(header)
         if cell
     ]
+
+
+def _total(votes: Sequence[int]) -> int:
+    """A table may number its questions, so many numbers say little more than one."""
+    against = sum(vote for vote in votes if vote < 0)
+    return sum(votes) - against + max(against, -_PLAIN - 1)
 
 
 def _counts_columns(cells: Sequence[str]) -> bool:
@@ -86,8 +91,7 @@ def find_header(head: Sequence[Sequence[str]], text_columns: Sequence[str]) -> H
         if given and is_naming:
             scores[place] = _GIVEN + sum(votes)
         elif not scores or (min(votes) >= 0 and sum(votes) >= _SURE and (is_naming or usual > 1)):
-            # A table may number its questions, so many numbers say little more than one.
-            scores[place] = sum(vote for vote in votes if vote > 0) + max(-_PLAIN - 1, sum(v for v in votes if v < 0))
+            scores[place] = _total(votes)
         if is_numbered or sum(width >= usual for width in widths[: place + 1]) > _MOST_FULL_TITLE_ROWS:
             break
     if not scores:

@@ -10,7 +10,7 @@ from contextlib import nullcontext
 
 from pipeline.analysis.chars import encodable
 from pipeline.errors import PipelineError, cause
-from pipeline.reading.decoding import undecodable, whole_text
+from pipeline.reading.decoding import whole_text
 from pipeline.reading.limits import Unreadable
 
 WordList = str | os.PathLike[str] | Iterable[str]
@@ -19,14 +19,21 @@ SynonymList = str | os.PathLike[str] | Iterable[str | Iterable[str]]
 _SEPARATORS = re.compile("[，、;；\t]")
 
 
-def lines_in(path: str | os.PathLike[str], encoding: str | None = None) -> list[str]:
+def lines_in(path: str | os.PathLike[str]) -> list[str]:
     try:
         with open(path, "rb") if path != "-" else nullcontext(sys.stdin.buffer) as file:
-            text = whole_text(io.BytesIO(file.read()), encoding)
-    except (OSError, Unreadable, UnicodeError) as error:
-        reason = undecodable(error) if isinstance(error, UnicodeError) else cause(error)
-        raise PipelineError(f"{os.fspath(path)}: {reason}") from None
-    return text.split("\n") if text else []
+            text = whole_text(io.BytesIO(file.read()), None)
+    except OSError as error:
+        raise PipelineError(f"{os.fspath(path)}: {cause(error)}") from None
+    except (Unreadable, UnicodeError):
+        raise PipelineError(f"{os.fspath(path)}: it cannot be read as lines of text; save it as UTF-8 text") from None
+    return [line.strip() for line in text.rstrip().split("\n")] if text.strip() else []
+
+
+def _first_cell(line: str) -> str:
+    """A spreadsheet saves a list with quotes around some entries, and separators after all of them."""
+    entry = line.rstrip(",;") or line
+    return entry[1:-1].replace('""', '"') if len(entry) > 2 and entry[0] == entry[-1] == '"' else entry
 
 
 def _tidy(entries: Iterable[str]) -> tuple[str, ...]:
@@ -35,7 +42,7 @@ def _tidy(entries: Iterable[str]) -> tuple[str, ...]:
 
 
 def word_entries(given: WordList) -> tuple[str, ...]:
-    return tuple(sorted(_tidy(lines_in(given) if isinstance(given, str | os.PathLike) else given)))
+    return tuple(sorted(_tidy(map(_first_cell, lines_in(given)) if isinstance(given, str | os.PathLike) else given)))
 
 
 def synonym_sets(given: SynonymList) -> tuple[tuple[str, ...], ...]:
