@@ -106,10 +106,7 @@ class Inputs:
                 self._files += [part.path for part in source.parts]
 
     def add_index(self, path: str) -> None:
-        index = self.open_index(path)
-        # Its stored counts are of no use if its documents are still to be split.
-        sources = index.documents.sources() if self._read_options.split else []
-        self.given += sources if any(map(self._awaits_split, sources)) else [index]
+        self.given.append(index := self.open_index(path))
         self.analysis = self.settled(index.database)
         self._fixed = dataclasses.asdict(self.analysis)
 
@@ -138,6 +135,10 @@ class Inputs:
                 reporter.problem(f"{given.database.path}: it holds no documents")
             sources += [given] if isinstance(given, Source) else given.documents.sources()
         return [self._split(source) if self._awaits_split(source) else source for source in sources]
+
+    def splits(self, index: "SavedIndex") -> bool:
+        """Whether an index's documents are still to be split, so that its stored counts are of no use."""
+        return bool(self._read_options.split) and any(map(self._awaits_split, index.documents.sources()))
 
     def _awaits_split(self, source: Source) -> bool:
         """Files are split as they are read. Python strings and an index's documents are split here."""

@@ -158,7 +158,9 @@ class Steps:
         given = self._inputs.given
         if len(given) != 1 or isinstance(saved := given[0], Source):
             return self._read()
-        return self._once("index", lambda: self._up_to_date(saved, self._read))
+        return self._once(
+            "index", lambda: self._read() if self._inputs.splits(saved) else self._up_to_date(saved, self._read)
+        )
 
     def _background(self, path: Path) -> "SavedIndex | CountingPasses":
         saved = self._once(("opened", os.fspath(path)), lambda: self._inputs.open_index(os.fspath(path)))

@@ -63,9 +63,10 @@ def test_text_that_a_reader_holds_goes_when_it_closes(tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::pipeline.PipelineWarning")
-def test_a_file_of_mostly_bad_rows_removes_nothing(tmp_path):
+@pytest.mark.parametrize("spoil", [lambda text: text.replace("}", "").replace("\n", "}\n", 1), lambda text: text[:-45]])
+def test_a_file_that_is_mostly_bad_or_cut_short_removes_nothing(tmp_path, spoil):
     Corpus(source := write_jsonl(tmp_path / "a.jsonl", TEXTS)).index(tmp_path / "a.idx")
-    source.write_text(source.read_text().replace("}", "").replace("\n", "}\n", 1))
+    source.write_text(spoil(source.read_text()))
     assert Corpus(source).index(tmp_path / "a.idx") == summary(unchanged=4)
 
 

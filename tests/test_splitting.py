@@ -77,3 +77,6 @@ def test_an_index_remembers_the_split_and_gives_what_the_files_give(tmp_path, mo
     Corpus(source).index(whole)
     wanted = answers(source, split="sentence")
     assert answers(split) == answers(split, split="sentence") == answers(whole, split="sentence") == wanted
+    with Corpus(whole, split="sentence") as corpus:
+        Corpus.from_texts(["One more. And another."]).index(whole)
+        assert len(corpus.latest()) == len(corpus) + 2

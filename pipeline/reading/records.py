@@ -53,17 +53,22 @@ def flattened(value: Any) -> dict[str, str]:
     return dict(_cells(value if isinstance(value, dict) else {"text": value}, "", 0))
 
 
+def _bad_line(line: str, file: str, reason: str) -> Problem:
+    """A file that stops inside a line was cut short, and an index must not take its missing rows for deleted."""
+    return BadRow(file, reason) if line.endswith("\n") else Problem(file, f"{reason}; the file seems cut short")
+
+
 def line_records(lines: Iterable[tuple[int, str]], file: str) -> Iterator[Record]:
     for row, line in lines:
         try:
             if BAD_BYTE in line:
-                yield row, BadRow(file, has_bad_byte(f"line {row}"))
+                yield row, _bad_line(line, file, has_bad_byte(f"line {row}"))
             elif (line := line.lstrip("\ufeff")) and not line.isspace():
                 yield row, flattened(_DECODER.decode(line))
         except (RecursionError, Unreadable):
             yield row, BadRow(file, f"line {row}: {_TOO_DEEP}")
         except ValueError as error:
-            yield row, BadRow(file, f"line {row} is not JSON ({getattr(error, 'msg', error)})")
+            yield row, _bad_line(line, file, f"line {row} is not JSON ({getattr(error, 'msg', error)})")
 
 
 def columns_of(head: list[Record], options: ReadOptions) -> Columns | None:
