@@ -43,6 +43,8 @@ def answers(corpus):
         corpus.search("半導体"),
         corpus.similar(),
         corpus.keywords(by="folder"),
+        corpus.terms(by="lang"),
+        corpus.contexts("半導体"),
     )
     return list(map(list, asked))
 
