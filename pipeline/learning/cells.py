@@ -24,10 +24,11 @@ _SEPARATORS = (
     (re.compile("[;；]"), 0.0),
     (re.compile("\t"), 0.0),
     (re.compile("[,，、､]"), 0.0),
-    (re.compile(r"(?:^|\s)[#＃]"), 0.5),
+    (re.compile(r"(?:^|\s)[#＃]|(?<=[\u3040-\u9fff])[#＃]"), 0.5),
     (re.compile("[/／]"), 0.5),
     (re.compile("\u3000"), 0.5),
 )
+_HABIT_CELLS, _STRAY_SHARE = 5, 0.1
 _SPACE = re.compile(r"\s")
 _SPACE_IN_UNSPACED_SCRIPT = re.compile(r"[\u3040-\u9fff] +[\u3040-\u9fff]")
 _QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\"""")
@@ -36,11 +37,22 @@ _MISSING = frozenset(("nan", "NaN", "None", "null", "NULL", "<NA>", "N/A", "#N/A
 
 def _separator(cells: Sequence[str]) -> re.Pattern[str] | None:
     """The surest separator, unless it is in far fewer cells than another: then it is part of a few tags."""
-    shares = [sum(map(bool, map(pattern.search, cells))) / len(cells) for pattern, _ in _SEPARATORS]
-    usable = [(pattern, share) for (pattern, least), share in zip(_SEPARATORS, shares, strict=True) if share > least]
-    if usable:
-        return next(pattern for pattern, share in usable if 2 * share >= max(share for _, share in usable))
-    return _SPACE if 2 * sum(map(bool, map(_SPACE_IN_UNSPACED_SCRIPT.search, cells))) >= len(cells) else None
+    found = (
+        (pattern, least, {at for at, cell in enumerate(cells) if pattern.search(cell)})
+        for pattern, least in _SEPARATORS
+    )
+    cells_with = {pattern: places for pattern, least, places in found if len(places) > least * len(cells)}
+    if not cells_with:
+        return _SPACE if 2 * sum(map(bool, map(_SPACE_IN_UNSPACED_SCRIPT.search, cells))) >= len(cells) else None
+    most = max(map(len, cells_with.values()))
+    main = next(pattern for pattern, places in cells_with.items() if 2 * len(places) >= most)
+    # One that many cells have instead of the main one, and hardly any beside it, is another person's habit.
+    others = [
+        pattern
+        for pattern, places in cells_with.items()
+        if len(places) >= _HABIT_CELLS and len(places & cells_with[main]) <= _STRAY_SHARE * len(places)
+    ]
+    return re.compile("|".join(pattern.pattern for pattern in (main, *others)))
 
 
 def _unquoted(item: str) -> str:
@@ -65,7 +77,7 @@ def _printed_list(cell: str) -> list[str] | None:
 
 
 def split_cells(cells: Sequence[str]) -> list[list[str]]:
-    """Each cell's distinct tags. A column has one separator."""
+    """Each cell's distinct tags. The separator is chosen for the whole column."""
     cells = ["" if cell in _MISSING else cell for cell in map(str.strip, cells)]
     lists = list(map(_printed_list, cells))
     texts = [cell for cell, items in zip(cells, lists, strict=True) if cell and items is None]

@@ -72,15 +72,15 @@ class Evidence:
         in_text = self._examples.habits.named[MENTION].of(hash_numbers(tag)).chosen
         unmentioned_uses = np.log1p(uses - in_text + cells(self._given, doc, tag) * is_mentioned)
         return {
-            "popularity: known": is_known,
-            "popularity: used once": uses == 1,
-            "popularity: uses": np.log1p(uses),
-            "popularity: uses if mentioned": np.log1p(uses) * is_mentioned,
-            "popularity: uses by prominence": np.log1p(uses) * text["text: prominence"],
-            "popularity: unmentioned uses": unmentioned_uses,
-            "popularity: unmentioned uses if mentioned": unmentioned_uses * is_mentioned,
-            "keyword: known and listed": is_known * text["keyword: listed"],
-            "keyword: rank if known": is_known * text["keyword: rank"],
+            "habit: known": is_known,
+            "habit: used once": uses == 1,
+            "habit: uses": np.log1p(uses),
+            "habit: uses if mentioned": np.log1p(uses) * is_mentioned,
+            "habit: uses by prominence": np.log1p(uses) * text["text: prominence"],
+            "habit: unmentioned uses": unmentioned_uses,
+            "habit: unmentioned uses if mentioned": unmentioned_uses * is_mentioned,
+            "text: known and listed": is_known * text["text: listed"],
+            "text: rank if known": is_known * text["text: rank"],
         }
 
     def _likeness(self) -> Features:

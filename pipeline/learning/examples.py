@@ -13,6 +13,7 @@ from pipeline.learning.habits import Habit, Habits, habits_of
 from pipeline.learning.matrices import column_sums, only_rows
 from pipeline.learning.profiles import Profiles, profiles_of
 from pipeline.learning.ridge import Ridge
+from pipeline.learning.sampling import Sample
 from pipeline.learning.tags import KnownTags
 from pipeline.learning.vectors import Space, Terms
 
@@ -38,7 +39,7 @@ def study(
     frequencies: Frequencies,
     options: KeywordOptions,
     tags: KnownTags,
-    is_drawn: Flags,
+    sample: Sample,
 ) -> Iterator[tuple[list[ExampleProfiles], list[Lesson]]]:
     """A batch's lessons, and the profiles of those examples that are drawn to fit the ranker."""
     drawn, lessons = [], []
@@ -48,10 +49,18 @@ def study(
         profiles = profiles_of(scores, scores.df_of_term, frequencies.documents, tags).only(is_tagged)
         example = example[is_tagged].astype(np.int32)
         terms = profiles.terms._replace(doc=example.take(profiles.terms.doc))
-        habits = habits_of(profiles, tags, tags.given[example])
-        lessons.append(Lesson(terms.heaviest(NEIGHBOUR_TERMS), only_rows(terms, is_drawn.take(terms.doc)), habits))
-        if (is_kept := is_drawn.take(example)).any():
-            drawn.append(ExampleProfiles(example[is_kept], profiles.only(is_kept)))
+        is_drawn, is_observed = (flags.take(example) for flags in sample)
+        words, shortlist = profiles.words, profiles.shortlist
+        observed = profiles._replace(
+            words=only_rows(words, is_observed.take(words.doc)),
+            shortlist=only_rows(shortlist, is_observed.take(shortlist.doc)),
+        )
+        habits = habits_of(observed, tags, tags.given[example])
+        lessons.append(
+            Lesson(terms.heaviest(NEIGHBOUR_TERMS), only_rows(terms, sample.is_drawn.take(terms.doc)), habits)
+        )
+        if is_drawn.any():
+            drawn.append(ExampleProfiles(example[is_drawn], profiles.only(is_drawn)))
     yield drawn, lessons
 
 

@@ -3,28 +3,23 @@
 from collections.abc import Sequence
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
-from pipeline.arrays import Flags, Floats, Ints, numbered, where
+from pipeline.arrays import Floats, Ints, numbered
 from pipeline.counting.passes import CountingPasses
 from pipeline.errors import UsageError
 from pipeline.keywords.passes import all_terms, count_candidates
 from pipeline.keywords.score import KeywordOptions
-from pipeline.learning.cells import tags_of
 from pipeline.learning.evidence import Evidence
 from pipeline.learning.examples import ExampleProfiles, Examples, study
 from pipeline.learning.matrices import ABSENT, cells, picked
 from pipeline.learning.quality import Choice, HeldOut, Trials
 from pipeline.learning.ranker import Ranker, fit_ranker
+from pipeline.learning.sampling import Sample, example_tags
 from pipeline.learning.shortlist import UNRANKED
 from pipeline.learning.tagger import Tagger
 from pipeline.learning.tags import KnownTags
-from pipeline.reading.documents import Batch
 from pipeline.rows import Quality
-from pipeline.storage import DocumentStore
 
-# Every example lends its tags and habits, but the ridge and the ranker are fitted on a sample, to keep the time linear.
-_MOST_DRAWN = 2000
 _MOST_WRONG = 50_000
 _FOLDS = 5
 
@@ -46,31 +41,6 @@ class Fit:
                 "plain_recall": plain[1],
             }
         return self._quality[choice].copy()
-
-
-def _digests(batch: Batch) -> list[int]:
-    return [xxh3_64_intdigest(b" ".join(blob.split())) for blob in batch.blobs]
-
-
-def _tags_of_examples(documents: DocumentStore, column: str | None) -> list[list[str]]:
-    """Copies of a text give their tags to the first, or each would be tested on what the other taught."""
-    tags_of_doc = tags_of(documents, column)
-    if untagged := tags_of_doc.count([]):
-        rows = "1 example has no tags and is" if untagged == 1 else f"{untagged:,} examples have no tags and are"
-        documents.reporter.warn(f"{rows} left out")
-    first_with_digest: dict[int, int] = {}
-    digests = (digest for part in documents.runner.map(_digests, zip(documents.batches)) for digest in part)
-    for doc, digest in enumerate(digests):
-        if tags_of_doc[doc] and (first := first_with_digest.setdefault(digest, doc)) != doc:
-            tags_of_doc[first] += tags_of_doc[doc]
-            tags_of_doc[doc] = []
-    return tags_of_doc
-
-
-def _drawn(is_tagged: Flags) -> Flags:
-    tagged, is_drawn = where(is_tagged), np.zeros(len(is_tagged), bool)
-    is_drawn[np.random.default_rng(0).permutation(tagged)[:_MOST_DRAWN]] = True
-    return is_drawn
 
 
 def trials_of(parts: list[ExampleProfiles], examples: Examples) -> list[tuple[Trials, Floats]]:
@@ -111,17 +81,17 @@ def fit(passes: CountingPasses, tag_column: str | None) -> Fit:
     if passes.analysis.raw:
         raise UsageError("--raw does not go with --learn")
     documents, runner, options = passes.documents, passes.runner, KeywordOptions(passes.analysis, top=1)
-    tags_of_doc = _tags_of_examples(documents, tag_column)
+    tags_of_doc = example_tags(documents, tag_column)
     counted = count_candidates(passes)
     [tags] = runner.map(KnownTags, [(tags_of_doc, documents.langs, passes.analysis)])
-    frequencies, is_drawn = all_terms(counted, runner), _drawn(np.array(list(map(bool, tags_of_doc))))
+    frequencies, sample = all_terms(counted, runner), Sample.of(tags_of_doc)
 
-    shared = (runner.share(frequencies), options, runner.share(tags), is_drawn)
+    shared = (runner.share(frequencies), options, runner.share(tags), sample)
     jobs = ((batch, span.start, *shared) for batch, span in zip(counted.candidates, documents.spans, strict=True))
     studied = [
         found for [found] in documents.reporter.track(runner.keep(study, jobs), len(documents.spans), "learning")
     ]
-    examples = Examples(tags, [lesson for _, lessons in studied for lesson in lessons], is_drawn)
+    examples = Examples(tags, [lesson for _, lessons in studied for lesson in lessons], sample.is_drawn)
 
     shared_examples = runner.share(examples)
     parts = runner.map(trials_of, ((profiles, shared_examples) for profiles, _ in studied))
@@ -130,4 +100,4 @@ def fit(passes: CountingPasses, tag_column: str | None) -> Fit:
     tagger = Tagger(
         passes.analysis, examples, frequencies, ranker, documents.names, documents.titles_of(range(len(documents)))
     )
-    return Fit(tagger, HeldOut(trials, probabilities, tags.given[where(is_drawn)].nnz))
+    return Fit(tagger, HeldOut(trials, probabilities, tags.given[sample.is_drawn].nnz))

@@ -42,9 +42,9 @@ def mentions_of(candidates: Candidates, pieces: Pieces, tags: KnownTags) -> Ment
         "text: density": np.log(count / length),
         "text: prominence": prominence,
         "text: whole words": np.logical_or.reduceat(is_whole.take(order), firsts),
-        "place: first mention": np.log1p(position),
-        "place: mention in title": first < candidates.title_end.take(doc),
-        "place: spread of mentions": (last - first) / length,
-        "form: pieces": np.log(size.take(order.take(firsts))),
+        "text: position of mention": np.log1p(position),
+        "text: mention in title": first < candidates.title_end.take(doc),
+        "text: spread of mentions": (last - first) / length,
+        "text: pieces": np.log(size.take(order.take(firsts))),
     }
     return Mentions(doc.astype(np.int32), tag.astype(np.int32), prominence.astype(np.float32), records(features))

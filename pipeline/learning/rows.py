@@ -1,11 +1,11 @@
 """The rows of `keywords --learn` and `explain --learn`, for one batch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates
 from pipeline.learning.quality import Choice
-from pipeline.learning.tagger import Tagger, Tagging
+from pipeline.learning.tagger import Tagged, Tagger, Tagging, taggings
 from pipeline.learning.tags import NEW
 from pipeline.rows import ExampleMatch, KeywordsRow, TagExplanation
 
@@ -16,10 +16,10 @@ def tag_rows(
     batch: list[Candidates], names: list[str], corpus: Frequencies, tagger: Tagger, choice: Choice
 ) -> list[KeywordsRow]:
     rows: dict[int, KeywordsRow] = {}
-    for candidates in batch:
-        rows |= {doc: {"id": names[doc], "lang": candidates.lang, "keywords": []} for doc in candidates.docs.tolist()}
-        doc, tag, terms, probability, _ = Tagging(candidates, corpus, tagger).best(choice)
-        found = zip(candidates.docs.take(doc).tolist(), terms, probability.tolist(), (tag != NEW).tolist(), strict=True)
+    for tagging in taggings(batch, corpus, tagger):
+        rows |= {doc: {"id": names[doc], "lang": tagging.lang, "keywords": []} for doc in tagging.docs.tolist()}
+        doc, tag, terms, probability, _ = tagging.best(choice)
+        found = zip(tagging.docs.take(doc).tolist(), terms, probability.tolist(), (tag != NEW).tolist(), strict=True)
         for place, term, score, is_known in found:
             rows[place]["keywords"].append({"term": term, "score": score, "known": is_known})
     return [rows[doc] for doc in range(len(names))]
@@ -39,6 +39,39 @@ def _likest(tagging: Tagging, doc: int, tag: int, tagger: Tagger) -> list[Exampl
     return shown
 
 
+def _explained(
+    tagging: Tagging, tagged: Tagged, names: list[str], tagger: Tagger
+) -> Iterator[tuple[int, TagExplanation]]:
+    factors = tagger.ranker.factors(tagged.features)
+    for number, (doc, tag) in enumerate(zip(tagged.doc.tolist(), tagged.tag.tolist(), strict=True)):
+        row: TagExplanation = {
+            "id": names[tagging.docs[doc]],
+            "term": tagged.term[number],
+            "known": tag != NEW,
+            "score": float(tagged.probability[number]),
+            "factors": {name: float(values[number]) for name, values in factors.items()},
+            "examples": _likest(tagging, doc, tag, tagger),
+        }
+        yield doc, row
+
+
+def _term_explained(
+    tagging: Tagging, term: str, names: list[str], tagger: Tagger
+) -> Iterator[tuple[int, TagExplanation]]:
+    """A term that was not even proposed for a document has the score 0 there, and no factors."""
+    proposed, tag = dict(_explained(tagging, tagging.named(term), names, tagger)), tagging.tag_named(term)
+    for doc, place in enumerate(tagging.docs.tolist()):
+        unproposed: TagExplanation = {
+            "id": names[place],
+            "term": term if tag == NEW else tagger.examples.tags.spellings[tag],
+            "known": tag != NEW,
+            "score": 0.0,
+            "factors": {},
+            "examples": _likest(tagging, doc, tag, tagger),
+        }
+        yield doc, proposed.get(doc, unproposed)
+
+
 def tag_explanations(
     batch: list[Candidates],
     names: list[str],
@@ -49,20 +82,8 @@ def tag_explanations(
 ) -> list[TagExplanation]:
     """Of the given terms, or else of each document's best tags."""
     rows: list[list[TagExplanation]] = [[] for _ in names]
-    for candidates in batch:
-        tagging = Tagging(candidates, corpus, tagger)
-        tagged = tagging.named(terms) if terms else tagging.best(choice)
-        factors = tagger.ranker.factors(tagged.features)
-        for number, (doc, tag) in enumerate(zip(tagged.doc.tolist(), tagged.tag.tolist(), strict=True)):
-            place = candidates.docs[doc]
-            rows[place].append(
-                {
-                    "id": names[place],
-                    "term": tagged.term[number],
-                    "known": tag != NEW,
-                    "score": float(tagged.probability[number]),
-                    "factors": {name: float(values[number]) for name, values in factors.items()},
-                    "examples": _likest(tagging, doc, tag, tagger),
-                }
-            )
+    for tagging in taggings(batch, corpus, tagger):
+        of_terms = (row for term in terms for row in _term_explained(tagging, term, names, tagger))
+        for doc, row in of_terms if terms else _explained(tagging, tagging.best(choice), names, tagger):
+            rows[tagging.docs[doc]].append(row)
     return [row for of_doc in rows for row in of_doc]

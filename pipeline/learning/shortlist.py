@@ -97,28 +97,28 @@ class _Keywords:
         length = sizes_of(candidates.doc_bounds).take(self.doc)
         in_title, chars = self.first < candidates.title_end.take(self.doc), np.log(self.end - self.start)
         return {
-            "keyword: listed": np.ones(len(score)),
-            "keyword: no overlap": self.is_plain,
-            "keyword: rank without overlaps": np.log1p(self.plain_above),
-            "keyword: rank": np.log1p(self.rank),
-            "keyword: score": np.log(score / score.take(self.leader)),
+            "text: listed": np.ones(len(score)),
+            "text: no overlap": self.is_plain,
+            "text: rank without overlaps": np.log1p(self.plain_above),
+            "text: rank": np.log1p(self.rank),
+            "text: score": np.log(score / score.take(self.leader)),
             "text: count": np.log(self.count),
             "text: once": self.count == 1,
             "text: count of a phrase": np.log(self.count) * is_phrase,
             "text: documents": np.log(df),
             "text: in no example": df == 1,
             "text: length": np.log(length),
-            "place: first": np.log1p(self.first - self.doc_start),
-            "place: title": in_title,
-            "place: phrase in title": in_title & is_phrase,
-            "place: title and body": in_title & (self.count > 1),
-            "place: spread": (self.last - self.first) / length,
-            "form: one word": ~is_phrase,
-            "form: two words": self.size == 2,
-            "form: words": np.log(self.size),
-            "form: characters": chars,
-            "form: characters squared": chars**2,
-            "form: name": candidates.features.kind.take(self.pairs) == NAME,
+            "text: position": np.log1p(self.first - self.doc_start),
+            "text: title": in_title,
+            "text: phrase in title": in_title & is_phrase,
+            "text: title and body": in_title & (self.count > 1),
+            "text: spread": (self.last - self.first) / length,
+            "text: one word": ~is_phrase,
+            "text: two words": self.size == 2,
+            "text: words": np.log(self.size),
+            "text: characters": chars,
+            "text: characters squared": chars**2,
+            "text: name": candidates.features.kind.take(self.pairs) == NAME,
         }
 
 
@@ -126,7 +126,7 @@ def shortlist_of(scores: Scores, pieces: Pieces, df_of_pair: Ints, tags: KnownTa
     pairs, score = _best(scores, pieces)
     keywords = _Keywords(scores.candidates, pairs)
     cues, features = keywords.cues(pieces), keywords.features(score, df_of_pair.take(pairs))
-    features |= {f"keyword: {name}": np.log(factor) for name, factor in scores.factors(pairs).items()}
+    features |= {f"text: factor {name}": np.log(factor) for name, factor in scores.factors(pairs).items()}
     return Shortlist(
         doc=keywords.doc,
         pair=pairs,

@@ -1,25 +1,27 @@
 """Tagging new documents with what was learned."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.analysis.analyser import analyser_for
-from pipeline.arrays import Floats, Ints, locate, look_up, strings, where
+from pipeline.arrays import Floats, Hashes, Ints, locate, look_up, strings, where
 from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates, frequencies_of
 from pipeline.keywords.score import KeywordOptions, Scores
 from pipeline.keywords.spelling import spell
 from pipeline.learning.evidence import Evidence
 from pipeline.learning.examples import Examples
+from pipeline.learning.matrices import ABSENT, picked
 from pipeline.learning.pieces import identities_of, pieces_in
-from pipeline.learning.profiles import profiles_of
+from pipeline.learning.profiles import Profiles, profiles_of
 from pipeline.learning.quality import Choice
 from pipeline.learning.ranker import Ranker
 from pipeline.learning.tags import NEW
-from pipeline.nearest import Matches
 from pipeline.options import Analysis
+
+_DOCUMENTS_AT_ONCE = 1000  # each has over a hundred proposals, however short it is
 
 
 class Tagger(NamedTuple):
@@ -32,9 +34,9 @@ class Tagger(NamedTuple):
 
 
 class Tagged(NamedTuple):
-    """Tags and keywords of the documents that share some candidates, by document and then by rank."""
+    """Tags and keywords, by document and then by rank."""
 
-    doc: Ints
+    doc: Ints  # among the tagging's `docs`
     tag: Ints  # or NEW
     term: list[str]
     probability: Floats
@@ -42,20 +44,14 @@ class Tagged(NamedTuple):
 
 
 class Tagging:
-    """The proposals for the documents of some candidates, scored."""
+    """The proposals for some of the candidates' documents, scored. `docs` are their places in the batch."""
 
-    def __init__(self, candidates: Candidates, corpus: Frequencies, tagger: Tagger) -> None:
+    def __init__(self, candidates: Candidates, docs: Ints, profiles: Profiles, tagger: Tagger) -> None:
         self._candidates, self._tags, self._analysis = candidates, tagger.examples.tags, tagger.analysis
-        known, terms = tagger.frequencies, frequencies_of([candidates]).terms
-        # Keywords are scored against the examples and the corpus together, since either may be small.
-        df = look_up(known.terms, known.df, terms)
-        both = Frequencies(terms, df + corpus.of(terms), known.documents + corpus.documents, known.words + corpus.words)
-        scores = Scores(candidates, both, KeywordOptions(tagger.analysis, top=1))
-        profiles = profiles_of(scores, look_up(terms, df, candidates.terms) + 1, known.documents, self._tags)
-        evidence = Evidence(profiles, len(candidates.docs), tagger.examples)
-        self.neighbours: Matches = evidence.neighbours
-        self._proposals, self._shortlist = evidence.proposals, profiles.shortlist
-        self._fragments, self._features = evidence.fragments, evidence.features()
+        self.docs, self.lang, self._shortlist = docs, candidates.lang, profiles.shortlist
+        evidence = Evidence(profiles, len(docs), tagger.examples)
+        self.neighbours, self._proposals, self._fragments = evidence.neighbours, evidence.proposals, evidence.fragments
+        self._features = evidence.features()
         self._probability = tagger.ranker.probabilities(self._features)
 
     def _spelled(self, places: Ints) -> Tagged:
@@ -68,14 +64,35 @@ class Tagging:
     def best(self, choice: Choice) -> Tagged:
         return self._spelled(choice.best(self._proposals, self._fragments, self._probability))
 
-    def named(self, terms: Sequence[str]) -> Tagged:
-        """Of the proposals, those for the given terms in any inflection."""
-        entries = analyser_for(self._candidates.lang, self._analysis).entries(terms)
-        identities = identities_of([pieces_in(keys) for entry in entries for keys in entry.sequences()])
-        proposals = self._proposals
-        is_new, is_named = proposals.tag == NEW, np.isin(proposals.tag, self._tags.with_identities(identities))
-        is_named |= np.isin(proposals.tag, list(map(self._tags.spelled, terms)))
-        is_named[is_new] = locate(np.sort(identities), self._shortlist.cues["keyword"].take(proposals.listed[is_new]))[
-            1
-        ]
-        return self._spelled(where(is_named))
+    def _identities(self, term: str) -> Hashes:
+        [entry] = analyser_for(self.lang, self._analysis).entries([term])
+        return identities_of(list(map(pieces_in, entry.sequences())))
+
+    def tag_named(self, term: str) -> int:
+        """The known tag that a term is, in any inflection, or NEW."""
+        tags = [self._tags.spelled(term), *self._tags.with_identities(self._identities(term)).tolist()]
+        return next((tag for tag in tags if tag != NEW), NEW)
+
+    def named(self, term: str) -> Tagged:
+        """The proposals for a term."""
+        _, tag, listed, _ = self._proposals
+        if (its_tag := self.tag_named(term)) != NEW:
+            return self._spelled(where(tag == its_tag))
+        is_named = locate(np.sort(self._identities(term)), picked(self._shortlist.cues["keyword"], listed))[1]
+        return self._spelled(where(is_named & (listed != ABSENT)))
+
+
+def _profiles(candidates: Candidates, corpus: Frequencies, tagger: Tagger) -> Profiles:
+    known, terms = tagger.frequencies, frequencies_of([candidates]).terms
+    # Keywords are scored against the examples and the corpus together, since either may be small.
+    df = look_up(known.terms, known.df, terms)
+    both = Frequencies(terms, df + corpus.of(terms), known.documents + corpus.documents, known.words + corpus.words)
+    scores = Scores(candidates, both, KeywordOptions(tagger.analysis, top=1))
+    return profiles_of(scores, look_up(terms, df, candidates.terms) + 1, known.documents, tagger.examples.tags)
+
+
+def taggings(batch: list[Candidates], corpus: Frequencies, tagger: Tagger) -> Iterator[Tagging]:
+    for candidates in batch:
+        profiles, part = _profiles(candidates, corpus, tagger), np.arange(len(candidates.docs)) // _DOCUMENTS_AT_ONCE
+        for number in range(part[-1] + 1):
+            yield Tagging(candidates, candidates.docs[part == number], profiles.only(part == number), tagger)
