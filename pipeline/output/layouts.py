@@ -69,7 +69,7 @@ def _members(row: Any) -> list[Cells]:
 _FIGURES = {"id": str, "term": str, "count": int, "length": int, "df": int, "tf": float, "idf": float, "tfidf": float}
 _SCORING = ("kind", "size", "whole", "early", "rarity", "recurrence", "score", "stance", "body")
 _YES_OR_NO = {True: "yes", False: "no"}
-_TAG_FACTORS = ("base", "popularity", "neighbours", "keyword", "text", "place", "form", "habit")
+_TAG_FACTORS = ("base", "text", "neighbours", "habit")
 _EXPLAINED_TAG = {"id": str, "term": str, "known": str, "score": float, **dict.fromkeys(_TAG_FACTORS, float)}
 _TERM = {"group": str, "group_size": int, "term": str, "lang": str, "kind": str, "count": int, "documents": int}
 _TERM |= {"share": float, "score": float, "keyness": float, "log_ratio": float, "other_share": float, "example": str}
