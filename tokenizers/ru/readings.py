@@ -7,22 +7,34 @@ import numpy as np
 from pipeline.analysis.chars import Forms, one_of
 from pipeline.analysis.contract import Readings
 from pipeline.analysis.roles import Role
-from pipeline.arrays import Ints, Strings, changes, first_that_applies, mapped, owners, picked
+from pipeline.arrays import Floats, Ints, Strings, changes, first_that_applies, mapped, owners, picked, where
 
 from ..en.words import analyse_foreign
 from ..lists import word_list
 from . import letters
 from . import morphology as m
 from .morphology import Senses, has
-from .words import CAPITAL, INNER_MARK, LATIN, SHOUTED, STOP, cyrillic, key_of, senses_of
+from .words import CAPITAL, GUESSED, INNER_MARK, LATIN, SHOUTED, STOP, cyrillic, key_of, senses_of
 
 _ROLE_OF_LEMMA = {
     **dict.fromkeys(word_list("ru-generic"), Role.GENERIC),
     **dict.fromkeys(word_list("ru-vague"), Role.OTHER),
     **dict.fromkeys(STOP, Role.STOP),
 }
+_PROPER_RARITY, _PLAIN_RARITY, _LATIN_RARITY = 1.6, 0.8, 0.7
+_ABSTRACT_ENDINGS = ("ние", "тие", "ость")
 _is_inner_mark = one_of(",«(")  # punctuation after which a capital still suggests a name
 _is_latin_compound = re.compile(r"[A-Za-z0-9-]+-[а-яё]{4,}").fullmatch
+
+
+def _rarity(key: Strings, grammar: Ints) -> Floats:
+    """There are no word frequencies to go by, but a word's class says how often it is a text's topic."""
+    is_proper = has(grammar, m.PLACE) | (has(grammar, SHOUTED) & ~has(grammar, GUESSED) & has(grammar, m.FIXED))
+    noun = where(has(grammar, m.NOUN) & ~has(grammar, CAPITAL))
+    rarity = np.where(is_proper & has(grammar, CAPITAL), _PROPER_RARITY, 1.0)
+    rarity[noun.compress([word.endswith(_ABSTRACT_ENDINGS) for word in key[noun].tolist()])] = _PLAIN_RARITY
+    rarity[noun.compress(has(grammar.take(noun), m.ANIMATE))] = _PLAIN_RARITY
+    return rarity
 
 
 def _readings(number: Ints, forms: Strings) -> Readings:
@@ -42,11 +54,12 @@ def _readings(number: Ints, forms: Strings) -> Readings:
     grammar |= letters.of_words(Senses(word, lemma, role, grammar, prior), key, forms, written)
     # A form that is surely singular is the best to spell from, then one that is surely plural.
     oddness = has(grammar, m.PLURAL) * (1 + has(grammar, m.SINGULAR | m.ADJECTIVE))
+    rarity = _rarity(key, grammar)
     # In mid-sentence an adjective with a capital opens a name, Единая Россия, which is a second reading.
     sense = owners(1 + ((shape == CAPITAL) & (role == Role.MODIFIER)))
     is_first = changes(sense)
     role, prior = np.where(is_first, role[sense], Role.PREFIX), prior[sense] / (2 - is_first)
-    return Readings(number[word[sense]], key[sense], role, grammar[sense], prior=prior, oddness=oddness[sense])
+    return Readings(number[word[sense]], key[sense], role, grammar[sense], rarity[sense], prior, oddness[sense])
 
 
 def _compounds(forms: Forms) -> Readings:
@@ -62,7 +75,7 @@ def _foreign(forms: Forms) -> Readings:
     is_inner_mark = _is_inner_mark(forms.first) & (forms.size == 1)
     role = np.asarray(readings.role)
     grammar = np.where(role > Role.OTHER, LATIN, INNER_MARK * is_inner_mark)
-    return readings._replace(grammar=grammar | letters.of_others(forms, role, grammar))
+    return readings._replace(grammar=grammar | letters.of_others(forms, role, grammar), rarity=_LATIN_RARITY)
 
 
 def analyse(forms: Forms) -> list[Readings]:
