@@ -18,24 +18,18 @@ def resolve(adapter: Adapter, lexicon: Lexicon, form: Ints, doc: Ints) -> Ints:
         return reading
     option, counts = lexicon.readings_of(form.take(open_token))
     token = open_token.repeat(counts)
-    odds = np.sqrt(lexicon.prior[option]) * attested_odds(lexicon, form, doc, open_token)
+    prior = lexicon.prior[option]
+    elsewhere = _evidence(lexicon, form, doc, doc.take(token), lexicon.word[option])
+    # The token's own form is part of the evidence, with every reading that has this word.
+    token_word = owners(counts).astype(np.int64) << 32 | lexicon.word[option]
+    place = numbered(token_word)[1]
+    elsewhere -= np.bincount(place, prior).take(place)
     # A text ends in a line break, so the token "before" the first is that mark.
     before, after = (lexicon.traits(reading.take(token + step, mode="wrap")) for step in (-1, 1))
-    odds *= adapter.fit(before, lexicon.traits(option), after)
+    odds = np.sqrt(prior) * (1 + _EVIDENCE_WEIGHT * elsewhere) * adapter.fit(before, lexicon.traits(option), after)
     best = where(odds == np.maximum.reduceat(odds, bounds_of(counts)[:-1]).repeat(counts))
     reading[open_token] = option.take(best.compress(changes(token.take(best))))
     return reading
-
-
-def attested_odds(lexicon: Lexicon, form: Ints, doc: Ints, token: Ints) -> Floats:
-    """For each reading of some tokens, how much likelier the other forms in its document make it."""
-    option, counts = lexicon.readings_of(form.take(token))
-    word = lexicon.word[option]
-    evidence = _evidence(lexicon, form, doc, doc.take(token).repeat(counts), word)
-    # The token's own form is part of the evidence, with every reading that has this word.
-    place = numbered(owners(counts).astype(np.int64) << 32 | word)[1]
-    odds: Floats = 1 + _EVIDENCE_WEIGHT * (evidence - np.bincount(place, lexicon.prior[option]).take(place))
-    return odds
 
 
 def _evidence(lexicon: Lexicon, form: Ints, doc: Ints, asked_doc: Ints, asked_word: Ints) -> Floats:

@@ -11,6 +11,7 @@ from pipeline.arrays import Flags, Ints, concatenated, examples_of, strings, whe
 
 from ..lists import word_list
 from .letters import among_letters
+from .titles import opens_sentence
 
 _ALIAS_ODDNESS = 8  # so that the thing is spelled from the name that it is counted as
 
@@ -22,11 +23,16 @@ def _listed() -> dict[str, list[str]]:
     return {name: group[:place] for group in groups for place, name in enumerate(group)}
 
 
-def _preferred(named: list[tuple[int, str]]) -> list[str]:
-    """What each of the documents' distinct names counts as."""
+def _preferred(named: list[tuple[int, str]], is_common: list[bool]) -> list[str]:
+    """What each of the documents' distinct names counts as: ИГ by its letters, and Рада by a word of its title."""
     listed, present = _listed(), set(named)
-    initials = {(doc, "".join([word[0] for word in key.split()])): key for doc, key in named if " " in key}
-    keys = [key if key in listed else initials.get((doc, key), key) for doc, key in named]
+    titles = [(doc, key, key.split()) for doc, key in named if " " in key]
+    by_initials = {(doc, "".join([word[0] for word in words])): key for doc, key, words in titles}
+    by_word = {(doc, word): key for doc, key, words in titles for word in words}
+    keys = [
+        name[1] if name[1] in listed else (by_word if common else by_initials).get(name, name[1])
+        for name, common in zip(named, is_common, strict=True)
+    ]
     return [
         next((other for other in listed[key] if (doc, other) in present), key) if key in listed else key
         for (doc, _), key in zip(named, keys, strict=True)
@@ -36,6 +42,7 @@ def _preferred(named: list[tuple[int, str]]) -> list[str]:
 def with_aliases(tokens: Tokens, grammar: Ints, letters: Ints, titles: Units, is_free: Flags) -> Units:
     """The titles, and the names of one word that count as another."""
     token = where(among_letters(letters, "ALMHC") & is_free & (tokens.role >= Role.NOUN))
+    token = token.compress((letters.take(token) != ord("C")) | ~opens_sentence(letters, token))
     words = Units(
         token, np.ones_like(token), tokens.lexicon.key[tokens.word.take(token)], Role.NAME, grammar.take(token)
     )
@@ -43,7 +50,8 @@ def with_aliases(tokens: Tokens, grammar: Ints, letters: Ints, titles: Units, is
     doc, word = tokens.doc.take(names.first), np.append(tokens.lexicon.word_ids(titles.key), tokens.word.take(token))
     example, name = examples_of(doc.astype(np.int64) << 32 | word)
     own = names.key.take(example)
-    key = strings(_preferred(list(zip(doc.take(example).tolist(), own.tolist(), strict=True))))
+    is_common = letters.take(names.first.take(example)) == ord("C")
+    key = strings(_preferred(list(zip(doc.take(example).tolist(), own.tolist(), strict=True)), is_common.tolist()))
     is_alias = (key != own).take(name)
     names = names._replace(key=key.take(name), oddness=np.where(is_alias, _ALIAS_ODDNESS, names.oddness))
     kept = where(is_alias | (np.arange(len(name)) < len(titles.first)))

@@ -118,13 +118,14 @@ _RULES: dict[str, list[_Rule]] = {
     **_like_ivanov("ын", 0.1),
 }
 _SHORTEST_STEM = 2
+_has_vowel = re.compile("[аеиоуыэюя]").search
 # Буша-младшего and Римского-Корсакова, but not Жан-Клода.
 _declines_twice = re.compile(r"(\w+(?=-(?:млад|стар)ш)|\w{3,}(?:[ое]в(?:[ау]|ым)|ск(?:ого|ому|им)))-(\w+)").fullmatch
 
 
 def _by_ending(word: str) -> list[Sense]:
     size = max(min(5, len(word) - _SHORTEST_STEM), 0)
-    while size and word[-size:] not in _RULES:
+    while size and not (word[-size:] in _RULES and _has_vowel(word, 0, len(word) - size)):
         size -= 1
     stem = word[: len(word) - size]
     if not size and word[-1] in "аеиоуыэюя":

@@ -14,7 +14,7 @@ from .letters import clause_letters, name_letters
 from .opinions import delays, denied, opinions, roles_in_reviews, verdicts
 from .people import full_names, people
 from .scraps import abbreviations, addresses, foreign_passages, set_expressions, sources
-from .titles import latin_titles, quoted_titles, titles
+from .titles import latin_titles, quoted_titles, repeats, titles
 
 _SCRAPS = (abbreviations, addresses, foreign_passages, set_expressions, sources)
 
@@ -37,6 +37,7 @@ def _names(tokens: Tokens, grammar: Ints, is_free: Flags) -> list[Units]:
     first, size = full_names(letters)
     is_kept = _claim(first, size, is_free)
     named += [_claimed(units, is_free) for units in (titles(tokens, grammar, letters), latin_titles(tokens, letters))]
+    named.append(_claimed(repeats(tokens, concatenated(named), is_free), is_free))
     found = people(tokens, grammar, letters, (first[is_kept], size[is_kept]), is_free)
     for units in found:
         is_free[units.first] = False

@@ -21,16 +21,18 @@ _NEGATED = re.compile(
       (?: [xbt]{0,3} (?: [vlzk] (?:[-p]?i){0,2} | i | b(?:p?i)? )
           (?: (?:x?,c)? p? n? [xbt]{0,3} (?: [xd]?d | e(?![ne]) )  # не сказал бы, что было вкусно
             | [xt]{0,2} e{1,2}n                                    # не нашли свежей рыбы
-            | (?<=b) (?: [qa]{0,2}n | x?[qsav] )                   # не было воды, не был предложен
+            | (?<=b) (?: r?[qa]{0,2}n | x?[qsav] )                 # не было воды, не был предложен
             | (?<=n-[vl]) n (?=[.,!&])                             # телефон не держит заряд
           )?
-        | [xt]{0,3} (?: [edqsaw] | r?[eqa]?[nw] ) )                  # не очень чистый, не в восторге
-      """.encode(),
+        | [xt]{0,3} [edqsaw]                                       # не очень чистый
+        | x{0,3} r? [eqa]? [nw]                                    # не в восторге
+      )""".encode(),
     re.VERBOSE,
 )
+_HARDLY = re.compile(rb"tc[lv]")  # мало что понравилось
 _WAIT = re.compile(rb"l[xry]?9?m9?")  # ждали 40 минут, сломался через день
 _DELAY = re.compile(rb"y9?m9?")
-_ABSENT = re.compile(rb"0(?:[0x]?[eqa]{0,2}[nw]|x?e)?")  # ничего хорошего, нет свежего хлеба, мест нет
+_ABSENT = re.compile(rb"0(?:[0xr]?[eqa]{0,2}[nw]|x?e)?")  # ничего хорошего, нет свежего хлеба, мест нет
 _VERDICTS = pair_hashes("на_высота на_уровень так_себя не_то в_восторг на_ура".split())
 _MOST_FILLERS = 3
 
@@ -94,7 +96,7 @@ def _keys(tokens: Tokens, letters: Ints, first: Ints, size: Ints) -> list[str]:
 
 def _runs(grammar: Ints, letters: Ints, is_free: Flags) -> tuple[Ints, Ints]:
     runs, is_free = [], is_free.copy()
-    for pattern in (_NEGATED, _ABSENT, _WAIT):
+    for pattern in (_NEGATED, _ABSENT, _HARDLY, _WAIT):
         first, size = find_runs(pattern, letters)
         is_kept = is_free.take(first)
         runs.append((first.compress(is_kept), size.compress(is_kept)))
@@ -125,9 +127,11 @@ def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Un
     cells[(tokens.last_char.take(last) == ord("о")) & (size == 1)] &= m.NEUTER
     has_subject = _is_subject(grammar, letters, start - 1, cells) & ~modifies & (cells != 0)
 
-    # An auxiliary says nothing without its subject or infinitive, which may come first: рекомендовать не буду.
+    # An auxiliary says nothing without its subject or complement, which may come first: в наличии не было.
     is_auxiliary, is_negated = among_letters(closer, "bz0"), opener == ord("-")
-    has_infinitive = is_auxiliary & is_negated & (letters.take(start - 1) == ord("i"))
+    complement = np.where(letters.take(start - 2, mode="wrap") == ord("r"), 2, letters.take(start - 1) == ord("i"))
+    complement *= is_auxiliary & is_negated & ~has_subject & among_letters(letters.take(start - 1), "inp")
+    has_complement = complement > 0
     is_too = (letters.take(first - 1) == ord("t")) & (opener != ord("0"))
     is_neutral = (size == 1) & among_letters(opener, "avs") & ~is_too
     has_subject &= ~(is_neutral & has(grammar.take(start - 1), m.ANIMATE | m.PERSON | m.PLACE))
@@ -135,11 +139,11 @@ def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Un
     judges = among_letters(opener, "dlw") | (size > 1) | is_too
     judges |= (opener == ord("e")) & (is_stated | has(head, m.NOMINATIVE))
     judges |= (opener == ord("q")) & is_stated & has(head, m.NOMINATIVE)
-    role = np.where(is_neutral | (is_auxiliary & ~has_infinitive), Role.PREDICATE, Role.OPINION)
+    role = np.where(is_neutral | (is_auxiliary & ~has_complement), Role.PREDICATE, Role.OPINION)
 
     has_object = ~has_subject & (among_letters(closer, "lvi") | (has(head, m.SHORT) & ~is_neutral))
     bits = np.where(modifies, head & (m.CELLS | m.ADJECTIVE), HAS_SUBJECT * has_subject | HAS_OBJECT * has_object)
-    keyed = np.where(has_infinitive, start - 1, first - is_too)  # the key leaves the fillers out
+    keyed = np.where(has_complement, start - complement, first - is_too)  # the key leaves the fillers out
     columns = (np.where(has_subject, start, keyed), keyed, last + 1, role, bits)
     first, keyed, end, role, bits = (column.compress(has_subject | judges) for column in columns)
     key = strings(_keys(tokens, letters, keyed, end - keyed))

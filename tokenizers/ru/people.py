@@ -8,7 +8,6 @@ from itertools import pairwise
 import numpy as np
 
 from pipeline.analysis.contract import Readings
-from pipeline.analysis.resolving import attested_odds
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, mentions
@@ -18,6 +17,7 @@ from pipeline.arrays import (
     Ints,
     bounds_of,
     changes,
+    distinct,
     examples_of,
     locate,
     numbered,
@@ -51,6 +51,7 @@ _FULL_NAME = re.compile(
 # A name fills one cell: a case and a gender. These are the odds of each case where nothing else tells.
 _CELLS = np.array([1 << 4 * case + gender for case in range(6) for gender in range(2)])
 _ODDS_OF_CELL = np.array((1, 0.6, 0.2, 0.25, 0.25, 0.02), np.float32).repeat(2)
+_AGAINST_PREPOSITION = np.float32(0.003)
 _UNLISTED = 0.03  # the odds of a reading by rule, beside one from the dictionary
 _LEAST_AGREEMENT = 1e-6
 
@@ -79,6 +80,7 @@ def _as_names(tokens: Tokens, token: Ints, new: Ints) -> list[Readings]:
     written = tokens.folded.slices(tokens.start.take(token), tokens.end.take(token))
     words = [key_of((cyrillic(form) or form).lower()) for form in written]
     form, key, role, cells, prior = Senses.of_lists(numbers, list(map(_senses, words, known)))
+    cells = cells | m.FIXED * (key == strings(words).take(form))  # here it marks the name as it is written
     return [Readings(form, key, role, cells, prior=prior / np.bincount(form, prior).take(form))]
 
 
@@ -89,7 +91,7 @@ def _context(grammar: Ints, letters: Ints, first: Ints, size: Ints) -> Floats:
     before = grammar.take(previous)
     is_governed, is_title = letters.take(previous) == ord("r"), has(before, m.ANIMATE) & ~has(before, m.PERSON)
     allowed = before[:, None] & _CELLS != 0
-    odds = np.where(is_governed[:, None], np.where(allowed, np.float32(1), np.float32(0.01)), _ODDS_OF_CELL)
+    odds = np.where(is_governed[:, None], np.where(allowed, np.float32(1), _AGAINST_PREPOSITION), _ODDS_OF_CELL)
     odds[is_title[:, None] & allowed] *= 5  # in the case of its title: президента Макрона
     odds[has(before, m.NOUN), 2:4] *= 2  # a genitive
     odds[is_subject & ~is_governed & (is_title | ~has(before, m.NOUN)), :2] *= 6
@@ -107,18 +109,35 @@ def _agreeing(odds: Floats, fills: Flags, counts: Ints, size: Ints, context: Flo
     return best.compress(changes(owners(counts).take(best))), by_name.max(axis=1)
 
 
+def _attested(doc: Ints, form: Ints, counts: Ints, lemma: Ints, is_as_written: Flags, is_lone: Flags) -> Floats:
+    """How much likelier its document makes each option. `lemma` numbers the pairs of a document and a word."""
+    same = numbered(doc.astype(np.int64) << 32 | form)[1]
+    starts = bounds_of(counts)[:-1]
+    # The best nominative explains the most forms: Марадона alone explains Марадоны and Марадону.
+    pairs = distinct(same.repeat(counts).astype(np.int64) << 32 | lemma)
+    forms = np.bincount(pairs & 0xFFFFFFFF).take(lemma)
+    most = np.maximum.reduceat(forms, starts)
+    # A name that recurs in one form only, as Роналду does, probably has no other. Nor is one invented for a lone word.
+    unchanged = np.where(most == 1, np.minimum(np.bincount(same).take(same) + is_lone, 3) ** 2, 1)
+    odds: Floats = np.where(forms == most.repeat(counts), 1, 0.08) * np.where(
+        is_as_written, unchanged.repeat(counts), 1
+    )
+    return odds
+
+
 def _nominatives(tokens: Tokens, token: Ints, size: Ints, context: Floats) -> tuple[Ints, Flags]:
     """The word that each token of some names is a form of, and whether each name's words agree."""
-    lexicon, doc = tokens.lexicon, tokens.doc.take(token)
+    lexicon, doc, is_lone = tokens.lexicon, tokens.doc.take(token), (size == 1).repeat(size)
     form = lexicon.form_ids(hash_numbers(lexicon.form_hash[tokens.form.take(token)]), partial(_as_names, tokens, token))
     option, counts = lexicon.readings_of(form)
-    word, fills = lexicon.word[option], lexicon.grammar[option][:, None] & _CELLS != 0
-    odds = lexicon.prior[option] * attested_odds(lexicon, form, doc, np.arange(len(token)))
+    word, cells = lexicon.word[option], lexicon.grammar[option]
+    fills, lemma = cells[:, None] & _CELLS != 0, numbered(doc.repeat(counts).astype(np.int64) << 32 | word)[1]
+    is_free = (context[:, 0] > _ODDS_OF_CELL[-1]).repeat(size)  # of a preposition
+    odds = lexicon.prior[option] * _attested(doc, form, counts, lemma, has(cells, m.FIXED), is_lone & is_free)
     chosen, _ = _agreeing(odds, fills, counts, size, context)
     # The document's names then vote, the full ones most, so that a doubtful form follows the others.
-    place = numbered(doc.repeat(counts).astype(np.int64) << 32 | word)[1]
-    votes = np.bincount(place.take(chosen), np.where(size > 1, 1, 0.25).repeat(size), len(place))
-    chosen, fit = _agreeing(odds * (0.25 + np.minimum(votes, 4).take(place)), fills, counts, size, context)
+    votes = np.bincount(lemma.take(chosen), np.where(is_lone, 0.25, 1), len(lemma))
+    chosen, fit = _agreeing(odds * (0.25 + np.minimum(votes, 4).take(lemma)), fills, counts, size, context)
     return word.take(chosen), fit > _LEAST_AGREEMENT
 
 

@@ -40,8 +40,12 @@ def _rarity(key: Strings, grammar: Ints) -> Floats:
 def _readings(number: Ints, forms: Strings) -> Readings:
     word, lemma, role, grammar, prior = senses_of(forms)
     written = Forms.of_strings(forms)
-    is_shouted = mapped(str.isupper, bool, forms) & (written.size > 1)
-    shape = np.where(written.first < ord("а"), CAPITAL + SHOUTED * is_shouted, 0).take(word)
+    is_capital = written.first < ord("а")
+    is_shouted = is_capital & (written.size > 1)
+    is_shouted[is_shouted] = mapped(str.isupper, bool, forms[is_shouted])
+    shape = (CAPITAL * is_capital + SHOUTED * is_shouted).take(word)
+    unknown = where((role == Role.NAME) & has(grammar, GUESSED) & (shape == 0))
+    shape[unknown] = CAPITAL * ~mapped(str.islower, bool, forms[word[unknown]])  # ас-Сиси
     key = mapped(key_of, object, lemma)
     listed, is_settled = picked(_ROLE_OF_LEMMA, key), (role == Role.NAME) | (role == Role.STOP)
     rules = (

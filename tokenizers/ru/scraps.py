@@ -27,7 +27,7 @@ def abbreviations(tokens: Tokens, letters: Ints) -> Ints:
 
 
 def foreign_passages(tokens: Tokens, letters: Ints) -> Ints:
-    """The Latin words of a translated abstract, a quoted post or a script, in a document that is mostly Russian."""
+    """The lines of a translated abstract, a quoted post or a script, in a document that is mostly Russian."""
     latin = where(letters == ord("f"))
     if len(latin) < _FOREIGN_PASSAGE:
         return latin[:0]
@@ -38,7 +38,7 @@ def foreign_passages(tokens: Tokens, letters: Ints) -> Ints:
     is_russian = among_letters(letters.take(spread(lines.take(full), size)), "nvaq")
     russian = sizes_of(bounds_of(is_russian).take(bounds_of(size)))
     full = full.compress(count.take(full) > 2 * russian)
-    token = latin.take(spread(latin.searchsorted(lines.take(full)), count.take(full)))
+    token = spread(lines.take(full), sizes_of(lines).take(full))
     doc = tokens.doc.take(token)
     in_passages = np.bincount(doc)
     return token.compress((4 * in_passages < sizes_of(tokens.doc_bounds(len(in_passages)))).take(doc))

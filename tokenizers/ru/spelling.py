@@ -12,7 +12,11 @@ from . import morphology as m
 from .morphology import Sense
 from .words import GUESSED, by_word, cyrillic, key_of, senses_of
 
-_USUALLY_PLURAL = frozenset("деньга санкция отход войско стих финанс инвестиция боеприпас выброс осадок запас".split())
+_USUALLY_PLURAL = frozenset(
+    """деньга санкция отход войско стих финанс инвестиция боеприпас выброс осадок запас лыжа конек
+    цветок овощ фрукт специя сапог ботинок кроссовок кроссовка наушник перчатка""".split()
+)
+_PLURAL_TITLES = frozenset("известие ведомость новость весть игра".split())
 _pieces = re.compile(r"(?<![^\s.])(?![А-ЯЁ]\.|[—–-]\s)[^\s.]+").findall  # the words, without initials or dashes
 _has_shouted_word = re.compile("[А-ЯЁ]{6}").search
 
@@ -101,7 +105,7 @@ def _name(pieces: list[str], key: str) -> str:
 
 def _is_name(words: list[_Word], keys: tuple[str, ...]) -> bool:
     """Whether it is a person, or a word that the dictionary lacks, and so was put in the nominative for its key."""
-    if len(keys) > 1 or not words[-1].written[0].isupper():
+    if len(keys) > 1 or words[-1].written.islower():
         return False
     if " " not in keys[0]:
         return words[-1].role == Role.NAME and (len(words) > 1 or key_of(words[0].lemma) != keys[0])
@@ -113,7 +117,11 @@ def _is_name(words: list[_Word], keys: tuple[str, ...]) -> bool:
 def _is_statement(words: list[_Word]) -> bool:
     """Whether it has a predicate, and so stays in the words that the writer chose."""
     ends_in_noun = words[-1].grammar & m.NOUN or words[-1].written.istitle()
-    return not ends_in_noun or any(not word.grammar & (m.NOUN | m.ADJECTIVE) for word in words)
+    return (
+        not ends_in_noun
+        or words[0].lemma == "никакой"
+        or any(not word.grammar & (m.NOUN | m.ADJECTIVE) for word in words)
+    )
 
 
 def _statement(words: list[_Word], keys: list[str], opens_sentence: bool) -> str:
@@ -150,7 +158,11 @@ def _nominative(keyword: Written, pieces: list[str], senses: dict[str, list[Sens
     if len(words) > 1 and _is_statement(words):
         return _statement(words, lemmas, opens_sentence)
     first = words[0]
-    is_plural = first.grammar & m.PLURAL and key_of(first.lemma) in _USUALLY_PLURAL
+    is_titled = first.written.istitle() and not opens_sentence and first.role == Role.NOUN  # «Братья-мусульмане»
+    is_plural = first.grammar & m.PLURAL and (
+        key_of(first.lemma) in _USUALLY_PLURAL
+        or (is_titled and (not first.grammar & m.SINGULAR or first.lemma in _PLURAL_TITLES))
+    )
     if is_plural and (len(words) == 1 or first.lemma == "деньга"):
         words[0] = first = first._replace(grammar=first.grammar & ~m.SINGULAR)
     forms = _agreeing(words) if len(words) > 1 or is_plural else [first.lemma]
@@ -159,7 +171,7 @@ def _nominative(keyword: Written, pieces: list[str], senses: dict[str, list[Sens
     is_title = (
         len(words) > 1 and pieces[1].istitle() and (words[1].role != Role.NAME or first.grammar & m.ADJECTIVE > 0)
     )
-    keeps_first = not opens_sentence or is_title or first.written.isupper()
+    keeps_first = not opens_sentence or " " in keys[0] or is_title or first.written.isupper()
     return " ".join(
         [
             _cased(form, word, not is_headline and (word is not first or keeps_first))

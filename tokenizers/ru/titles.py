@@ -1,13 +1,15 @@
 """The names of places, organisations and works that take several words: Белый дом, «Северный поток»."""
 
 import re
+from functools import reduce
 
 import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, find_runs, joined_keys
-from pipeline.arrays import Flags, Ints, locate, reduce_runs, where
+from pipeline.arrays import Flags, Hashes, Ints, among, distinct, locate, reduce_runs, where
+from pipeline.hashes import chain, hash_numbers
 
 from . import morphology as m
 from .letters import among_letters, runs_among
@@ -15,12 +17,16 @@ from .morphology import has
 from .words import CAPITAL, LATIN
 
 # letters.py explains the letters.
-_WITH_ADJECTIVE = re.compile(rb"J[Ja]{0,2}(?:[nCLMK]|[HG](?![RSUP]))|C[CLM](?![RSUGH])")
+_WITH_ADJECTIVE = re.compile(rb"J[Ja]{0,2}(?:[nCLMK]|[HG](?![RSUP]))|C(?:[CLM](?![RSUGH]))?")
+_REPEAT_ODDNESS = 2  # so that a title is spelled from a marked occurrence
+_INSTITUTIONS = frozenset(
+    "академия институт университет музей комитет служба ассоциация палата министерство федерация лига кубок".split()
+)
 _LATIN = re.compile(rb"F(?<!FF)F{1,3}(?!F)")
 _QUOTED = re.compile(rb'"(?<=[a-zA-Z,]")(?:[CJGHLMK][CJLMKnaUA]{0,2}[CLMKnUA9]|[CKJ])"')
 
 
-def _opens_sentence(letters: Ints, token: Ints) -> Flags:
+def opens_sentence(letters: Ints, token: Ints) -> Flags:
     before = letters.take(token - 1)
     is_quoted = (before == ord('"')) & among_letters(letters.take(token - 2, mode="wrap"), '.!_"')
     opens: Flags = among_letters(before, ".!_") | is_quoted
@@ -45,12 +51,23 @@ def latin_titles(tokens: Tokens, letters: Ints) -> Units:
     return Units(first, size, joined_keys(tokens, first, size, " "), Role.NAME, LATIN)
 
 
+def _field_size(tokens: Tokens, grammar: Ints, letters: Ints, head: Ints) -> Ints:
+    """The words of the genitive that goes with an institution: академия наук, Министерство иностранных дел."""
+    size = 1 + (letters.take(head + 1) == ord("a"))
+    is_field = has(reduce_runs(np.bitwise_and, grammar, head + 1, size), m.GENITIVE)
+    is_field &= (letters.take(head + size) == ord("n")) & among(
+        _INSTITUTIONS, tokens.lexicon.key[tokens.word.take(head)]
+    )
+    sizes: Ints = size * is_field
+    return sizes
+
+
 def titles(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
     """An adjective with a capital and its noun, or a noun with a capital and its genitive: Совет Федерации."""
     is_wanted = letters == ord("J")
     for _ in range(2):
         is_wanted[1:] |= is_wanted[:-1]
-    is_wanted[:-1] |= (letters[:-1] == ord("C")) & (letters[1:] <= ord("Z")) & (letters[1:] >= ord("C"))
+    is_wanted[:-1] |= (letters[:-1] == ord("C")) & among_letters(letters[1:], "CLMan")
     is_wanted[1:] |= is_wanted[:-1]
     first, size = runs_among(_WITH_ADJECTIVE, letters, is_wanted)
     head, last = grammar.take(first), grammar.take(first + size - 1)
@@ -58,13 +75,36 @@ def titles(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
     cells = np.where(is_genitive, head, reduce_runs(np.bitwise_and, grammar, first, size))
     is_whole = has(cells, m.CELLS) & has(last, m.NOUN)
     is_attached = has(last, m.GENITIVE) | (has(last, m.PLACE) & has(last & head, m.NOMINATIVE))  # or Реал Мадрид
-    is_whole &= ~is_genitive | (is_attached & has(head, m.NOUN) & ~has(head, m.ANIMATE))
+    is_whole &= ~is_genitive | ((is_attached | (size == 1)) & has(head, m.NOUN) & ~has(head, m.ANIMATE))
 
-    # A sentence's first capital says nothing, unless the next word has one too or the document has the name elsewhere.
-    is_sure = ~_opens_sentence(letters, first) | (~is_genitive & has(last, CAPITAL) & (size == 2))
-    name = (
-        tokens.lexicon.hash[tokens.word.take(first)] * np.uint64(31) + tokens.lexicon.hash[tokens.word.take(first + 1)]
+    # A sentence's first capital says nothing, unless the next word has one too.
+    is_sure = ~opens_sentence(letters, first) | (
+        has(last, CAPITAL) & (size == 2) & ~(is_genitive & has(last, m.PLACE | m.ANIMATE))
     )
-    name += tokens.doc.take(first).astype(np.uint64)
-    kept = where(is_whole & locate(np.sort(name.compress(is_sure & is_whole)), name)[1])
-    return _unit(tokens, first.take(kept), size.take(kept), cells.take(kept))
+    first, size, cells = (column.compress(is_whole & is_sure) for column in (first, size, cells))
+    size = size + _field_size(tokens, grammar, letters, first + size - 1)
+    return _unit(tokens, *(column.compress(size > 1) for column in (first, size, cells)))
+
+
+def repeats(tokens: Tokens, known: Units, is_free: Flags) -> Units:
+    """The same words elsewhere in a title's document, with no capital or quotes to mark them."""
+    known = Units(*(np.asarray(column).compress(known.size > 1) for column in known))
+    may_open = np.zeros(tokens.lexicon.key.size, bool)
+    may_open[tokens.word.take(known.first)] = True
+    first = where(may_open.take(tokens.word) & is_free)
+
+    def hashes(start: Ints, size: int) -> Hashes:
+        words = (tokens.word.take(start + step, mode="clip") for step in range(size))
+        return reduce(chain, map(hash_numbers, (tokens.doc.take(start), *words)))
+
+    title = np.full(len(first), -1)
+    for size in distinct(known.size).tolist():
+        own = where(known.size == size)
+        order = (wanted := hashes(known.first.take(own), size)).argsort(kind="stable")
+        place, is_found = locate(wanted.take(order), hashes(first, size))
+        title[is_found] = own.take(order.take(place.compress(is_found)))
+    found = Units(*(np.asarray(column).take(title.compress(title >= 0)) for column in known))
+    first = first.compress(title >= 0)
+    is_apart = first >= np.maximum.accumulate(np.append(0, (first + found.size)[:-1]))
+    found = found._replace(first=first, oddness=np.full(len(first), _REPEAT_ODDNESS))
+    return Units(*(np.asarray(column).compress(is_apart) for column in found))

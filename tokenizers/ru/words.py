@@ -19,6 +19,7 @@ STOP = word_list("ru")
 _LONGEST_WORD = 60
 _LOOK_ALIKES = str.maketrans("aceopxykABCEHKMOPTXYáéóýÁÉÓëË", "асеорхукАВСЕНКМОРТХУаеоуАЕОёЁ")
 _is_cyrillic = re.compile("[А-яёЁ-]+").fullmatch
+_has_inner_capital = re.compile("-[А-ЯЁ][а-яё]").search
 _has_cyrillic = re.compile("[А-яёЁ]").search
 _GOVERNED = {
     preposition: PREPOSITION | cells
@@ -203,6 +204,11 @@ def senses_of(forms: Strings) -> Senses:
         lacking, _unknown([own_words[at] for at in lacking], [capitals[at] for at in lacking]), strict=True
     ):
         found[at] = senses
+    for at in lacking:
+        if _has_inner_capital(own_forms[at]):  # Эр-Рияд and ас-Сиси are names, whatever their last part looks like
+            found[at] = [
+                (lemma, Role.NAME if role == Role.NOUN else role, bits, odds) for lemma, role, bits, odds in found[at]
+            ]
     found = [
         senses if len(senses) == 1 else _weighed(senses, word, is_capital)
         for senses, word, is_capital in zip(found, own_words, capitals, strict=True)
