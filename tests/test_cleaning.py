@@ -73,3 +73,13 @@ def test_each_text_is_cleaned_alone_and_keeps_its_offsets(texts):
     owners = whole.bounds.searchsorted(places, "right") - 1
     starts, ends = whole.original_spans(places, places + 1, owners)
     assert all(texts[owner][start:end].startswith("ξ") for owner, start, end in zip(owners, starts, ends, strict=True))
+
+
+def test_markup_reaches_neither_the_title_nor_the_language():
+    row = Corpus.from_texts(['<div class="review-body" style="color: red">Кот&nbsp;спит</div>']).keywords()[0]
+    assert (row["title"], row["lang"]) == ("Кот спит", "ru")
+
+
+def test_the_dictionary_tells_a_russian_words_own_hyphen():
+    corpus = Corpus.from_texts(["из-\nза научно-\nтехнических ра-\nбот"], lang="ru")
+    assert [corpus.explain(word)[0]["count"] for word in ("научно-технический", "работа")] == [1, 1]

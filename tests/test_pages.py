@@ -72,6 +72,14 @@ def test_every_section_of_an_article_is_kept(tmp_path):
     assert TEXTS["zh"][3] in read(saved(tmp_path / "a.html", page))["a.html"]
 
 
+def test_an_articles_lead_and_footnotes_are_kept(tmp_path):
+    body = "".join(f"<p>{text}</p>" for text in TEXTS["ru"])
+    page = on_a_site("Rates rise", body).replace("</h1>", f"</h1><div>{TEXTS['en'][2]}</div>")
+    page += '<div class="footnotes"><p>By the bank</p></div>'
+    lines = read(saved(tmp_path / "a.html", page))["a.html"].split("\n")
+    assert lines == ["Rates rise", TEXTS["en"][2], *TEXTS["ru"], "By the bank"]
+
+
 def test_a_page_of_links_keeps_them(tmp_path):
     page = "".join(f'<li><a href="/{n}">{text}</a>' for n, text in enumerate(TEXTS["ja"]))
     assert read(saved(tmp_path / "a.html", page))["a.html"].split("\n") == TEXTS["ja"]

@@ -12,18 +12,18 @@ from samples import TEXTS
 
 from pipeline import Corpus, PipelineError, PipelineWarning
 
-SCAN = None
+PICTURE = None
 
 
 def drawn(folder, *pages, font="HeiseiMin-W3", title="untitled"):
-    """Each page is a list of (x, y, size, text), or a scan."""
+    """Each page is a list of (x, y, size, text), and may have a picture that fills it."""
     pdfmetrics.registerFont(cidfonts.UnicodeCIDFont("HeiseiMin-W3"))
     canvas = Canvas(content := io.BytesIO(), pagesize=(600, 800))
     canvas.setTitle(title)
     for page in pages:
-        if page is SCAN:
+        if PICTURE in page:
             canvas.drawImage(ImageReader(Image.new("L", (6, 8))), 0, 0, 600, 800)
-        for x, y, size, text in page or ():
+        for x, y, size, text in filter(None, page):
             canvas.setFont(font, size)
             canvas.drawString(x, y, text)
         canvas.showPage()
@@ -35,6 +35,12 @@ def test_vertical_text_is_read_by_columns(tmp_path):
     columns = ["歩行者は横断歩道を渡る。", "自転車は車道を走る。"]
     page = [(500 - 20 * x, 700 - 10 * y, 10, char) for x, line in enumerate(columns) for y, char in enumerate(line)]
     assert read(drawn(tmp_path, page))["a.pdf"].split("\n") == columns
+
+
+def test_full_lines_of_chinese_or_japanese_run_on(tmp_path):
+    text = TEXTS["ja"][0]
+    page = [(50, 500 - start, 10, text[start : start + 19]) for start in range(0, len(text), 19)]
+    assert read(drawn(tmp_path, [(50, 540, 10, "熊本の工場"), *page]))["a.pdf"] == f"熊本の工場\n{text}"
 
 
 def test_ruby_is_left_out(tmp_path):
@@ -60,7 +66,14 @@ def test_a_hyphen_at_a_lines_end_is_judged_as_in_plain_text(tmp_path):
 
 def test_scanned_pages_are_named(tmp_path):
     with pytest.warns(PipelineWarning, match="only images on pages 2-10 of 11"):
-        assert read(drawn(tmp_path, [(50, 500, 10, "cat")], *[SCAN] * 9, [])) == {"a.pdf": "cat"}
+        assert read(drawn(tmp_path, [(50, 500, 10, "cat")], *[[PICTURE]] * 9, [])) == {"a.pdf": "cat"}
+
+
+def test_a_scanners_stamp_is_no_text_but_a_slides_caption_is(tmp_path):
+    with pytest.warns(PipelineWarning), pytest.raises(PipelineError, match="only images"):
+        read(drawn(tmp_path, *([PICTURE, (50, 30, 9, f"Scanned, page {number}")] for number in (1, 2))))
+    slides = ([PICTURE, (50, 400, 30, word)] for word in ("cat", "dog"))
+    assert read(drawn(tmp_path, *slides)) == {"a.pdf": "cat\ndog"}
 
 
 def test_gibberish_from_a_broken_font_is_named(tmp_path):

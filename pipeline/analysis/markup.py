@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from pipeline.analysis.edits import Edit
+from pipeline.analysis.chars import Text
+from pipeline.analysis.edits import Edit, Edits
 
 _BLOCK_TAGS = frozenset(
     """article aside blockquote body br center dd div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6 head header hr
@@ -130,3 +131,8 @@ def markup_edits(texts: Sequence[str], joined: str) -> list[Edit]:
                     done = end
         offset += len(text) + 1
     return edits
+
+
+def without_markup(text: str) -> str:
+    edits = markup_edits([text], text)
+    return Edits(edits).apply(Text(text)).string if edits else text

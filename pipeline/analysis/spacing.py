@@ -1,5 +1,7 @@
 """The spaces that OCR puts between Chinese or Japanese characters."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from pipeline.analysis.chars import HAN, Text, classes_of
@@ -12,12 +14,13 @@ _FEWEST_GAPS = 4
 _GAPS_PER_CHAR, _LONE_CHARS_PER_GAP = 0.3, 0.45
 
 
-def _is_spread(bounds: Ints, letters: Ints, gaps: Ints, lone: Ints) -> Flags:
-    """For each gap, whether the stretch between `bounds` that holds it is spaced out."""
-    letter_count, gap_count, lone_count = (np.diff(places.searchsorted(bounds)) for places in (letters, gaps, lone))
-    is_spread: Flags = gap_count >= np.maximum(_FEWEST_GAPS, _GAPS_PER_CHAR * letter_count)
-    is_spread &= lone_count >= _LONE_CHARS_PER_GAP * gap_count
-    return is_spread.take(bounds.searchsorted(gaps, "right") - 1)
+def _spread_gaps(bounds: Ints, is_wide: Flags, gaps: Ints, lone: Ints) -> Iterator[int]:
+    """The gaps in those stretches between `bounds` that are spaced out."""
+    first_gap = gaps.searchsorted(bounds)
+    gap_count, lone_count = np.diff(first_gap), np.diff(lone.searchsorted(bounds))
+    for at in where((gap_count >= _FEWEST_GAPS) & (lone_count >= _LONE_CHARS_PER_GAP * gap_count)).tolist():
+        if gap_count[at] >= _GAPS_PER_CHAR * np.count_nonzero(is_wide[bounds[at] : bounds[at + 1]]):
+            yield from gaps[first_gap[at] : first_gap[at + 1]].tolist()
 
 
 def spacing_edits(text: Text, bounds: Ints) -> list[Edit]:
@@ -31,9 +34,6 @@ def spacing_edits(text: Text, bounds: Ints) -> list[Edit]:
         return []
     gaps = gaps[(classes_of(codes[gaps - 1]) >= HAN) & (classes_of(codes[gaps + 1]) >= HAN)]
     lone = gaps[~is_wide[gaps + 2]]  # the gaps before a character that stands alone
-    if len(lone) < 2:
-        return []
     lines = np.append(0, where(codes == ord("\n")) + 1)
-    places = where(is_wide), gaps, lone
-    closed = gaps[_is_spread(bounds, *places) | _is_spread(lines, *places)]
-    return [Edit(gap, gap + 1, "") for gap in closed.tolist()]
+    closed = {gap for stretches in (bounds, lines) for gap in _spread_gaps(stretches, is_wide, gaps, lone)}
+    return [Edit(gap, gap + 1, "") for gap in sorted(closed)]

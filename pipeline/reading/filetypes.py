@@ -50,7 +50,8 @@ _MARKUP_SIGNATURES = (
 _LOOSE_SIGNATURES = (
     r"(?i)(?P<jsonl>\{\s*\".*\}\s*(?:\n|$))|(?P<json>\{\s*\"|\[\s*[{\"])|(?P<html><(?:body|div|p|h1|table)[\s>])"
     r"|(?P<xml><(?P<root>[a-z][\w:.-]*)(?:\s[^<>]*)?>\s*<[a-z])|(?P<vtt>WEBVTT|\d+\s+\d\d:\d\d:\d\d,\d+ -->)"
-    r"|(?P<mbox>From \S+ .*\d\d:\d\d.*\n[\w-]+:)|(?P<eml>(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?:MIME-Version|Message-ID):)"
+    r"|(?P<mbox>From \S+ .{,40}\d\d:\d\d.{,40}\n[\w-]+:)"
+    r"|(?P<eml>(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?(?:MIME-Version|Message-ID):)"
 )
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _TYPE_OF_PART = {

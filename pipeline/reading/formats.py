@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
-from typing import IO
+from importlib import import_module
+from typing import IO, Any
 
 from pipeline.errors import PipelineError, cause
 from pipeline.options import ReadOptions
@@ -13,11 +14,17 @@ from pipeline.reading.decoding import undecodable, whole_text
 from pipeline.reading.documents import Document, Note, Problem, Skipped
 from pipeline.reading.filetypes import UNREAD, ending_of
 from pipeline.reading.limits import Unreadable
-from pipeline.reading.prose import Prose, books, mail, markdown, office, opendocument, pages, pdf, subtitles
+from pipeline.reading.prose import Prose
 from pipeline.reading.prose.packages import Package
 
 Item = Document | Note
 Reader = Callable[[IO[bytes], str, ReadOptions], Iterator[Item]]
+
+
+def _late(name: str) -> Callable[..., Any]:
+    """A function of `prose/`, imported with its libraries only when a file needs it."""
+    module, function = name.split(".")
+    return lambda *arguments: getattr(import_module(f"pipeline.reading.prose.{module}"), function)(*arguments)
 
 
 def _one_document(extract: Callable[[IO[bytes], str | None], Prose]) -> Reader:
@@ -28,33 +35,28 @@ def _one_document(extract: Callable[[IO[bytes], str | None], Prose]) -> Reader:
     return read
 
 
-def _zipped_spreadsheet(check: Callable[[IO[bytes]], Package]) -> Reader:
-    def read(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Item]:
-        check(stream)
-        stream.seek(0)
-        return grids.spreadsheet(stream, file, options)
-
-    return read
+def _zipped_spreadsheet(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Item]:
+    Package(stream)  # refuses one that is encrypted or too large
+    return grids.spreadsheet(stream, file, options)
 
 
 READERS: dict[str, Reader] = {
     **dict.fromkeys(("txt", "text"), _one_document(lambda stream, encoding: Prose(whole_text(stream, encoding)))),
-    **dict.fromkeys(("md", "markdown"), _one_document(markdown.markdown)),
-    **dict.fromkeys(("html", "htm", "xhtml", "shtml"), _one_document(pages.html)),
-    **dict.fromkeys(("mht", "mhtml"), _one_document(mail.web_archive)),
-    "pdf": pdf.pdf,
-    **dict.fromkeys(("docx", "docm"), _one_document(office.word)),
-    **dict.fromkeys(("pptx", "pptm", "ppsx"), _one_document(office.powerpoint)),
-    **dict.fromkeys(("odt", "odp"), _one_document(opendocument.opendocument)),
-    "epub": _one_document(books.epub),
-    "fb2": _one_document(books.fictionbook),
-    **dict.fromkeys(("srt", "vtt", "ass", "ssa"), _one_document(subtitles.subtitles)),
-    "eml": mail.email,
-    "mbox": mail.mailbox,
+    **dict.fromkeys(("md", "markdown"), _one_document(_late("markdown.markdown"))),
+    **dict.fromkeys(("html", "htm", "xhtml", "shtml"), _one_document(_late("pages.html"))),
+    **dict.fromkeys(("mht", "mhtml"), _one_document(_late("mail.web_archive"))),
+    "pdf": _late("pdf.pdf"),
+    **dict.fromkeys(("docx", "docm"), _one_document(_late("office.word"))),
+    **dict.fromkeys(("pptx", "pptm", "ppsx"), _one_document(_late("office.powerpoint"))),
+    **dict.fromkeys(("odt", "odp"), _one_document(_late("opendocument.opendocument"))),
+    "epub": _one_document(_late("books.epub")),
+    "fb2": _one_document(_late("books.fictionbook")),
+    **dict.fromkeys(("srt", "vtt", "ass", "ssa"), _one_document(_late("subtitles.subtitles"))),
+    "eml": _late("mail.email"),
+    "mbox": _late("mail.mailbox"),
     "csv": partial(grids.delimited, preferred=","),
     "tsv": partial(grids.delimited, preferred="\t"),
-    **dict.fromkeys(("xlsx", "xlsm", "xlsb"), _zipped_spreadsheet(Package)),
-    "ods": _zipped_spreadsheet(opendocument.opened),
+    **dict.fromkeys(("xlsx", "xlsm", "xlsb", "ods"), _zipped_spreadsheet),
     "xls": grids.spreadsheet,
     "json": records.json_array,
     **dict.fromkeys(("jsonl", "ndjson"), records.json_lines),

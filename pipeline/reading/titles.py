@@ -2,6 +2,8 @@
 
 import re
 
+from pipeline.analysis.markup import without_markup
+
 _WIDTH = 60  # in columns, of which a Chinese or Japanese character takes two
 _WIDE = "\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\U0001f300-\U0003ffff"
 _NARROW = re.compile(f"[^{_WIDE}]+")
@@ -19,7 +21,7 @@ _PROGRAMS_TITLE = (
 
 def opening_words(blob: bytes) -> str:
     head = blob.lstrip()
-    line = " ".join(head[:_HEAD_BYTES].decode(errors="ignore").split())
+    line = " ".join(without_markup(head[:_HEAD_BYTES].decode(errors="ignore")).split())
     size = _WIDTH
     if not line.isascii():
         # Each character that is dropped frees two columns at most.
@@ -33,7 +35,7 @@ def opening_words(blob: bytes) -> str:
 
 def title_of(given: str, blob: bytes) -> str:
     """The given title on one line, or else the opening words of the UTF-8 text."""
-    return " ".join(given.split()) or opening_words(blob)
+    return (given and " ".join(without_markup(given).split())) or opening_words(blob)
 
 
 def stored_title(title: str) -> str:

@@ -1,4 +1,4 @@
-"""Readers of documents, as opposed to tables. Each imports its library only when it meets a file."""
+"""Readers of documents, as opposed to tables."""
 
 from typing import NamedTuple
 

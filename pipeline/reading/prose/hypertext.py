@@ -1,10 +1,8 @@
 """The text that a browser shows of HTML."""
 
 import re
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _NEVER_TEXT = (
     "script, style, template, rt, rp, svg, iframe, select, noembed, noframes, body title, "
@@ -27,10 +25,8 @@ _WHITE_SPACE = re.compile(r"[ \t\n\r\f]+")
 _EMPTY_ELEMENT = re.compile(r"""<(?!br\b|p\b)([a-z][\w:-]*+)(?:\s[^<>]*["'\s])?/>""", re.IGNORECASE)
 
 
-def parsed(markup: str) -> "LexborHTMLParser":
+def parsed(markup: str) -> LexborHTMLParser:
     """The page without its scripts and other code, and with its paragraphs marked for `lines_of`."""
-    from selectolax.lexbor import LexborHTMLParser
-
     # HTML ignores the slash in XHTML's `<script/>`, and would take the rest of the page for the script.
     page = LexborHTMLParser(_EMPTY_ELEMENT.sub(lambda tag: f"{tag[0][:-2]}></{tag[1]}>", markup))
     # Last first, so that no node is touched after the one that holds it is gone.
@@ -47,17 +43,17 @@ def parsed(markup: str) -> "LexborHTMLParser":
     return page
 
 
-def lines_of(node: "LexborNode | None", keeps_breaks: bool = False) -> list[str]:
+def lines_of(node: LexborNode | None, keeps_breaks: bool = False) -> list[str]:
     text = node.text() if node else ""
     text = text.replace("\n", _PARAGRAPH) if keeps_breaks else re.sub(_WRAP_IN_UNSPACED, "", text)
     return [line for line in map(str.strip, _WHITE_SPACE.sub(" ", text).split(_PARAGRAPH)) if line]
 
 
-def _size(node: "LexborNode | None") -> int:
+def _size(node: LexborNode | None) -> int:
     return sum(map(len, node.text().split())) if node else 0
 
 
-def drop_unseen(page: "LexborHTMLParser") -> None:
+def drop_unseen(page: LexborHTMLParser) -> None:
     """Navigation and hidden parts go, unless one holds the page's body, as it may behind a dialog."""
     whole = _size(page.body)
     for node in reversed(page.css(_OUT_OF_SIGHT)):

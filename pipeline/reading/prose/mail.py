@@ -4,7 +4,12 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, TYPE_CHECKING
+from email import message_from_bytes
+from email.header import Header, decode_header
+from email.message import Message
+from email.utils import parsedate_to_datetime
+from itertools import chain
+from typing import IO
 
 from pipeline.options import ReadOptions
 from pipeline.reading.decoding import whole_text
@@ -14,17 +19,12 @@ from pipeline.reading.prose import Prose
 from pipeline.reading.prose.hypertext import visible_text
 from pipeline.reading.prose.pages import page_of
 
-if TYPE_CHECKING:
-    from email.message import Message
-
 _MESSAGE_START = re.compile(rb"From \S+ .*\d\d:\d\d")
 _ESCAPED_FROM = re.compile(rb"^>(?=>*From )")
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 
-def _parsed(content: bytes) -> "Message":
-    from email import message_from_bytes
-
+def _parsed(content: bytes) -> Message:
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise Unreadable("it was saved again as UTF-16, which mail programs cannot read either; save it as UTF-8")
     message = message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip())
@@ -41,23 +41,22 @@ def _decoded(content: bytes, declared: str | None, given: str | None) -> str:
 
 
 def _header(value: object, given: str | None) -> str:
-    from email.header import Header, decode_header
-
     pieces = decode_header(value if isinstance(value, Header) else re.sub(r"\r?\n", "", str(value or "")))
     texts = (piece if isinstance(piece, str) else _decoded(piece, charset, given) for piece, charset in pieces)
     return " ".join("".join(texts).split())
 
 
-def _content(part: "Message", given: str | None) -> str:
+def _content(part: Message, given: str | None) -> str:
     content = part.get_payload(decode=True)
     return _decoded(content, part.get_content_charset(), given) if isinstance(content, bytes) else ""
 
 
-def _is_attached(part: "Message") -> bool:
-    return not part.is_multipart() and (part.get_content_disposition() == "attachment" or bool(part.get_filename()))
+def _is_attached(part: Message) -> bool:
+    is_file = bool(part.get_filename()) and part.get_content_type() != "text/plain"
+    return not part.is_multipart() and (is_file or part.get_content_disposition() == "attachment")
 
 
-def _body(part: "Message", given: str | None) -> str:
+def _body(part: Message, given: str | None) -> str:
     kind, inner = part.get_content_type(), part.get_payload()
     if kind in _ENCRYPTED:
         raise Unreadable("it is encrypted")
@@ -67,28 +66,27 @@ def _body(part: "Message", given: str | None) -> str:
             # The plain version is the cleaner one, unless it only says to read the other.
             return next(text for text in texts if 3 * len(text) >= max(map(len, texts)))
         return "\n".join(texts)
-    if _is_attached(part) or kind not in ("text/plain", "text/html"):
+    # A multipart that gets here has lost its boundaries, and is one text.
+    if _is_attached(part) or not kind.startswith(("text/plain", "text/html", "multipart/")):
         return ""
     text = _content(part, given)
     return visible_text(text) if kind == "text/html" else text.strip()
 
 
-def _date(message: "Message") -> str:
-    from email.utils import parsedate_to_datetime
-
+def _date(message: Message) -> str:
     try:
         return parsedate_to_datetime(str(message["date"])).isoformat()
     except ValueError:
         return ""
 
 
-def _document(message: "Message", file: str, row: int, given: str | None) -> Document:
+def _document(message: Message, file: str, row: int, given: str | None) -> Document:
     subject, date = _header(message["subject"], given), _date(message)
     columns = {"from": _header(message["from"], given), "to": _header(message["to"], given), "date": date}
     return Document(file, f"{subject}\n{_body(message, given)}".strip(), row, None, columns, subject, date)
 
 
-def _attachments(message: "Message") -> int:
+def _attachments(message: Message) -> int:
     return sum(_is_attached(part) and part.get_content_maintype() != "image" for part in message.walk())
 
 
@@ -106,7 +104,7 @@ def email(stream: IO[bytes], file: str, options: ReadOptions) -> Iterator[Docume
 def _messages(stream: IO[bytes]) -> Iterator[bytes]:
     """The standard library's `mailbox` takes only a path, and a file in an archive has none."""
     lines: list[bytes] = []
-    for line in stream:
+    for line in chain.from_iterable(block.splitlines(keepends=True) for block in stream):  # some end in a bare CR
         if _MESSAGE_START.match(line):
             yield b"".join(lines)
             lines = []

@@ -3,13 +3,15 @@
 import re
 from typing import IO
 
+import pyromark
+
 from pipeline.reading.decoding import whole_text
 from pipeline.reading.prose import Prose
 from pipeline.reading.prose.hypertext import drop_unseen, lines_of, parsed
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _SETTING = re.compile(r"""["']?[\w.-]+(?: [\w.-]+)?["']?\s*[:=]""")
-_TITLE = re.compile(r"""^title\s*[:=][ \t]*["']?(?![>|])(.*?)["']?[ \t]*$""", re.MULTILINE | re.IGNORECASE)
+_TITLE = re.compile(r"^title *[:=] *+(?![>|])(.*)", re.MULTILINE | re.IGNORECASE)
 _OPENING_TAG, _CLOSED_TAG = re.compile(r"<([A-Za-z][\w-]*)"), re.compile(r"</([a-z][\w-]*)")
 
 
@@ -20,11 +22,9 @@ def _is_settings(block: str) -> bool:
 
 
 def markdown(stream: IO[bytes], encoding: str | None) -> Prose:
-    import pyromark
-
-    source, title = whole_text(stream, encoding), None
+    source, title = whole_text(stream, encoding), ""
     if (front := _FRONT_MATTER.match(source)) and _is_settings(front[2]):
-        source, title = source[front.end() :], _TITLE.search(front[2])
+        source, title = source[front.end() :], next(iter(_TITLE.findall(front[2])), "").strip("\"' \t")
     flags = pyromark.Options
     options = flags.ENABLE_TABLES | flags.ENABLE_STRIKETHROUGH | flags.ENABLE_FOOTNOTES | flags.ENABLE_TASKLISTS
     markup = pyromark.html(source, options=options)
@@ -33,6 +33,6 @@ def markdown(stream: IO[bytes], encoding: str | None) -> Prose:
     page = parsed(_OPENING_TAG.sub(lambda tag: tag[0] if tag[1].lower() in real else f"&lt;{tag[1]}", markup))
     drop_unseen(page)
     lines, heading = lines_of(page.body, keeps_breaks=True), lines_of(page.css_first("h1, h2"))
-    if title and title[1]:
-        return Prose("\n".join(lines if title[1] in lines[:3] else [title[1], *lines]), title[1])
+    if title:
+        return Prose("\n".join(lines if title in lines[:3] else [title, *lines]), title)
     return Prose("\n".join(lines), heading[0] if heading and heading[0] in lines[:3] else "")

@@ -3,7 +3,8 @@
 import io
 import posixpath
 from collections.abc import Iterator
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, NamedTuple
+from xml.etree.ElementTree import Element
 
 from pipeline.reading.limits import Unreadable
 from pipeline.reading.prose import ONLY_IMAGES, Prose
@@ -11,9 +12,6 @@ from pipeline.reading.prose.mail import web_archive
 from pipeline.reading.prose.packages import Dialect, Package, attribute, linked_part, name_of, paragraphs_in
 from pipeline.reading.prose.pages import html
 from pipeline.reading.titles import stored_title
-
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
 
 _OFFICE = Dialect(
     paragraphs=("p",),
@@ -46,7 +44,7 @@ def _linked(package: Package, part: str, *kinds: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _main_part(package: Package, root_name: str) -> tuple[str, "Element"]:
+def _main_part(package: Package, root_name: str) -> tuple[str, Element]:
     for part in _linked(package, "", "officeDocument"):
         if name_of(root := package.xml(part)) == root_name:
             return part, root
@@ -66,7 +64,7 @@ class _WordStyles:
         styles = (style for part in _linked(package, main, "styles") for style in package.xml(part))
         self._by_id = {attribute(style, "styleId"): style for style in styles if name_of(style) == "style"}
 
-    def _hides(self, element: "Element", style_path: str) -> bool:
+    def _hides(self, element: Element, style_path: str) -> bool:
         """An element's own setting wins over its style's, and that over the setting of the style's base."""
         for _ in range(len(self._by_id) + 1):  # in case styles are based on each other
             if (vanish := element.find("{*}rPr/{*}vanish")) is not None:
@@ -76,11 +74,11 @@ class _WordStyles:
             element, style_path = style, "{*}basedOn"
         return False
 
-    def is_hidden(self, element: "Element") -> bool:
+    def is_hidden(self, element: Element) -> bool:
         name = name_of(element)
         return name in ("r", "p") and self._hides(element, f"{{*}}{name}Pr/{{*}}{name}Style")
 
-    def is_title(self, paragraph: "Element") -> bool:
+    def is_title(self, paragraph: Element) -> bool:
         style = self._by_id.get(attribute(paragraph.find("{*}pPr/{*}pStyle"), "val"))
         return style is not None and attribute(style.find("{*}name"), "val").lower() == "title"
 
@@ -106,12 +104,12 @@ def word(stream: IO[bytes], _: str | None) -> Prose:
     return _prose(package, [*body, *_imported_text(package, main), *notes], heading)
 
 
-def _role(shape: "Element") -> str:
+def _role(shape: Element) -> str:
     placeholder = shape.find("{*}nvSpPr/{*}nvPr/{*}ph") if name_of(shape) == "sp" else None
     return "" if placeholder is None else placeholder.get("type", "")
 
 
-def _slide_text(root: "Element") -> Iterator[str]:
+def _slide_text(root: Element) -> Iterator[str]:
     return filter(None, paragraphs_in(root, _OFFICE, lambda shape: _role(shape) in _ON_EVERY_SLIDE))
 
 

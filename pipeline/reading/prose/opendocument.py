@@ -1,14 +1,12 @@
 """OpenDocument texts and presentations."""
 
-from typing import IO, TYPE_CHECKING
+from typing import IO
+from xml.etree.ElementTree import Element
 
 from pipeline.reading.limits import Unreadable
 from pipeline.reading.prose import ONLY_IMAGES, Prose
 from pipeline.reading.prose.packages import Dialect, Package, attribute, name_of, paragraphs_in
 from pipeline.reading.titles import stored_title
-
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
 
 _OPENDOCUMENT = Dialect(
     paragraphs=("p", "h"),
@@ -18,24 +16,17 @@ _OPENDOCUMENT = Dialect(
 _ON_EVERY_SLIDE = ("page-number", "footer", "header", "date-time")
 
 
-def opened(stream: IO[bytes]) -> Package:
-    package = Package(stream)
-    if package.optional_xml("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
-        raise Unreadable("it is encrypted")
-    return package
-
-
-def _hides(element: "Element") -> bool:
+def _hides(element: Element) -> bool:
     return attribute(element, "display") == "none" or attribute(element, "visibility") == "hidden"
 
 
 def opendocument(stream: IO[bytes], _: str | None) -> Prose:
-    package = opened(stream)
+    package = Package(stream)
     content = package.xml("content.xml")
     styles = (style for root in (content, package.optional_xml("styles.xml")) for style in root.iterfind("*/{*}style"))
     hiding = {attribute(style, "name") for style in styles if any(map(_hides, style))}
 
-    def is_hidden(element: "Element") -> bool:
+    def is_hidden(element: Element) -> bool:
         is_caption = name_of(element) == "title" and "svg" in element.tag  # a picture's, for screen readers
         is_furniture = attribute(element, "class") in _ON_EVERY_SLIDE
         return is_caption or is_furniture or _hides(element) or attribute(element, "style-name") in hiding

@@ -1,5 +1,6 @@
 """What Office, OpenDocument and e-book files share: a ZIP archive of parts, and paragraphs in XML."""
 
+import io
 import posixpath
 import re
 import zipfile
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_MANIFEST = "META-INF/manifest.xml"  # OpenDocument's
 _LAYOUT_SPACE = re.compile(r"[ \t\r\n]+")
 
 
@@ -28,7 +30,9 @@ class Package:
         self._archive = zipfile.ZipFile(stream)
         self.parts = {part.filename.replace("\\", "/").lower(): part for part in self._archive.infolist()}
         self.expanded_size = sum(part.file_size for part in self._archive.infolist())
-        check_expansion(self.expanded_size, stream.seek(0, 2))
+        check_expansion(self.expanded_size, stream.seek(0, io.SEEK_END))
+        if _MANIFEST in self and b"encryption-data" in self.read(_MANIFEST):
+            raise Unreadable("it is encrypted")
         stream.seek(0)
 
     def __contains__(self, name: str) -> bool:

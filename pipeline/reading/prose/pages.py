@@ -2,20 +2,23 @@
 
 import re
 import warnings
-from typing import IO, TYPE_CHECKING
+from collections.abc import Callable
+from functools import cache, partial
+from typing import IO
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from pipeline.reading.decoding import whole_text
 from pipeline.reading.prose import Prose
 from pipeline.reading.prose.hypertext import drop_unseen, lines_of, parsed
 
-if TYPE_CHECKING:
-    from selectolax.lexbor import LexborHTMLParser, LexborNode
-
 _FEWEST_SITE_LINKS = 4
 _LONGEST_ARTICLE = 300_000  # in characters; beside more text than this, a site's menus do not matter
 _SHORTEST_SENTENCE, _SHORTEST_PARAGRAPH = 40, 150  # in bytes, which weigh the four languages about alike
-_LONGEST_NOTICE = 400
+_LONGEST_NOTICE, _LONGEST_TITLE = 400, 400
+_DEEPEST = 100
 _LEAST, _MOST = 0.1, 0.6  # shares of a page's sentences
+_FOOTNOTES = ".footnotes, .footnote, [role=doc-endnotes], [role=doc-footnote]"
 _LINK = "\ufffc"  # stands for each character of a link
 _SENTENCE_MARK = re.compile(r"[。，、！？；]|[^\W\d][.,!?](?:\s|$)")
 # Legal notices, credits and the path to the page. They go only from around an article, never from within it.
@@ -32,9 +35,9 @@ def _squeezed(text: str) -> str:
     return re.sub(r"[\W_]+", "", text)
 
 
-def _title(page: "LexborHTMLParser") -> str:
+def _title(page: LexborHTMLParser) -> str:
     """The heading that the page's `<title>` repeats, else that title without the site's name."""
-    given = " ".join(lines_of(page.css_first("title")))
+    given = " ".join(lines_of(page.css_first("title")))[:_LONGEST_TITLE]
     headings = [" ".join(lines_of(node)) for node in page.css("h1, h2")[:20]]
     headings += [node.attributes.get("content") or "" for node in page.css("meta[property='og:title']")]
     if not given:
@@ -46,33 +49,35 @@ def _title(page: "LexborHTMLParser") -> str:
     return best if 2 * len(best) > len(longest) else first if 2 * len(first) > len(longest) else longest
 
 
-def _extracted(page: "LexborHTMLParser") -> str:
+@cache
+def _extractor() -> Callable[..., str | None]:
     with warnings.catch_warnings(action="ignore"):  # on import it warns about proxies, which it never needs here
-        import trafilatura
+        from trafilatura import extract
 
-    return _squeezed(trafilatura.extract(page.html or "", include_comments=False) or "")
+    return partial(extract, include_comments=False)
 
 
 def _weight(lines: list[str], sentences: set[str]) -> int:
     return sum(len(line.encode()) for line in lines if line in sentences)
 
 
-def _holder(node: "LexborNode", sentences: set[str]) -> "LexborNode":
+def _holder(node: LexborNode, sentences: set[str]) -> LexborNode:
     """The smallest element of several paragraphs that holds most of the sentences, and is not one of like sections."""
     most = _MOST * _weight(lines_of(node), sentences)
-    while True:
+    for _ in range(_DEEPEST):
         parts = [(child, weight) for child in node.iter() if (weight := _weight(lines_of(child), sentences))]
         inner = next((child for child, weight in parts if weight > most and len(lines_of(child)) > 1), None)
         if inner is None or sum(_look(child) in (_look(inner), ("p", None)) for child, _ in parts) > 1:
-            return node
+            break
         node = inner
+    return node
 
 
-def _look(node: "LexborNode") -> tuple[str | None, str | None]:
+def _look(node: LexborNode) -> tuple[str | None, str | None]:
     return node.tag, node.attributes.get("class") or (node.id if node.tag == "div" else None)
 
 
-def _link_lines(page: "LexborHTMLParser") -> tuple[set[str], set[str]]:
+def _link_lines(page: LexborHTMLParser) -> tuple[set[str], set[str]]:
     """The lines that are mostly links, and those that start or end with one, as teasers of other pages do."""
     copy = page.clone()
     for link in reversed(copy.css("a[href]")):
@@ -86,12 +91,13 @@ def _link_lines(page: "LexborHTMLParser") -> tuple[set[str], set[str]]:
     return menus, teasers
 
 
-def _article(page: "LexborHTMLParser", lines: list[str]) -> list[str]:
+def _article(page: LexborHTMLParser, lines: list[str], title: str) -> list[str]:
     """trafilatura finds the article's sentences, but takes menus along in Chinese and Japanese, and may drop lists.
 
-    So the article is read from the element that holds those sentences. Outside it, only whole paragraphs count.
+    So the article is read from the element that holds those sentences. Outside it, only the lead below the title,
+    whole paragraphs and footnotes count.
     """
-    (menus, teasers), extracted = _link_lines(page), _extracted(page)
+    (menus, teasers), extracted = _link_lines(page), _squeezed(_extractor()(page.html) or "")
     notices = {line for line in lines if len(line.encode()) < _LONGEST_NOTICE and re.search(_NOTICE, line)}
     own = set(lines) - menus - notices
     prose = {line for line in own if len(line.encode()) >= _SHORTEST_SENTENCE and _SENTENCE_MARK.search(line)}
@@ -102,12 +108,14 @@ def _article(page: "LexborHTMLParser", lines: list[str]) -> list[str]:
         return [line for line in lines if line in own] or lines
     held = lines_of(_holder(page.body, sentences))
     places = [place for place, line in enumerate(held) if line in sentences]
-    inside = chosen.union(held[places[0] : places[-1] + 1])
+    between = held[places[0] : places[-1] + 1]
+    inside = chosen.union(line for line in between if line not in menus or _squeezed(line) in extracted)
     outside = {line for line in sentences - teasers if len(line.encode()) >= _SHORTEST_PARAGRAPH}
+    outside |= {line for notes in page.css(_FOOTNOTES) for line in lines_of(notes)} & own
     before, _, after = (side.split("\n") for side in "\n".join(lines).partition("\n".join(held)))
-    return [
-        line for part, kept in ((before, outside), (held, inside), (after, outside)) for line in part if line in kept
-    ]
+    lead = (prose - teasers).intersection(before[before.index(title) :]) if title in before else set()
+    parts = (before, outside | lead), (held, inside | outside), (after, outside)
+    return [line for part, kept in parts for line in part if line in kept]
 
 
 def page_of(markup: str) -> Prose:
@@ -116,7 +124,7 @@ def page_of(markup: str) -> Prose:
     drop_unseen(page)
     title, lines = _title(page), lines_of(page.body)
     if is_on_site and 0 < sum(map(len, lines)) < _LONGEST_ARTICLE:
-        lines = _article(page, lines)
+        lines = _article(page, lines, title)
         if _squeezed(title) not in _squeezed("".join(lines[:5])):
             lines.insert(0, title)
     return Prose("\n".join(lines) or title, title)

@@ -2,30 +2,31 @@
 
 import re
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
 from typing import IO, Any
 
+import pypdfium2
+from pypdfium2.raw import (
+    FPDF_PAGEOBJ_IMAGE,
+    FPDF_PAGEOBJ_PATH,
+    FPDFText_GetCharIndexFromTextIndex,
+    FPDFText_HasUnicodeMapError,
+)
+
 from pipeline.options import ReadOptions
 from pipeline.reading.documents import Document, Problem, Remark
 from pipeline.reading.limits import Unreadable
-from pipeline.reading.prose import ONLY_IMAGES
-from pipeline.reading.prose.layout import (
-    Box,
-    Line,
-    Page,
-    is_vertical,
-    with_columns_joined,
-    without_ruby,
-    without_running_lines,
-)
+from pipeline.reading.prose import ONLY_IMAGES, layout
+from pipeline.reading.prose.layout import Box, Line, Page
 from pipeline.reading.titles import stored_title
 
 _PDFIUM_TURN = threading.Lock()  # PDFium is not thread-safe
 # PDFium writes U+FFFE in place of a hyphen and the line break after it.
 _LINE = re.compile(r"\S(?:[^\r\n\ufffe]*(?:\ufffe|[^\s\ufffe]))?")
-_WORD_OR_LONG_LINE = re.compile(r"(?<![^\r\n])\S[^\r\n]{7,}\S|\S+")
+_WORD_OR_LONG_LINE = re.compile(r"\S[^\r\n\ufffe]{4,}\S|\S+")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 # Accented letters are here since Cyrillic fonts often pass for Western ones.
 _NOT_WRITING = re.compile(r"[\x00-\x1f\x7f-\x9f\xc0-\xff\ue000-\uf8ff\ufffd]")
@@ -37,10 +38,8 @@ _FEWEST_OUTLINES = 200  # a page with no text and this many shapes has its lette
 
 
 def _lines(text_page: Any, pattern: re.Pattern[str]) -> list[Line]:
-    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex as char_index
-
     def box(offset: int) -> Box:
-        return Box(*text_page.get_charbox(max(0, char_index(text_page, offset)), loose=True))
+        return Box(*text_page.get_charbox(max(0, FPDFText_GetCharIndexFromTextIndex(text_page, offset)), loose=True))
 
     text, lines, done, units = text_page.get_text_range(errors="replace"), [], 0, 0
     for line in pattern.finditer(text):
@@ -48,13 +47,11 @@ def _lines(text_page: Any, pattern: re.Pattern[str]) -> list[Line]:
         start = units + len(text[done : line.start()].encode("utf-16-le")) // 2
         done, units = line.end(), start + len(line[0].encode("utf-16-le")) // 2
         lines.append(Line(line[0].replace("\ufffe", "-"), box(start), box(units - 1)))
-    return without_ruby(lines)
+    return layout.without_ruby(lines)
 
 
 def _is_garbled(text_page: Any, text: str) -> bool:
     """Whether the fonts fail to say which characters they draw."""
-    from pypdfium2.raw import FPDFText_HasUnicodeMapError as is_unmapped
-
     if len(text) < 10:
         return False
     if len(_NOT_WRITING.findall(text)) > 0.5 * len(text):
@@ -63,14 +60,12 @@ def _is_garbled(text_page: Any, text: str) -> bool:
     if len(_CONTROL.findall(text)) > 0.01 * len(text) and len(_ODD_IN_WORD.findall(text)) > 0.05 * len(text):
         return True
     sample = range(0, count := text_page.count_chars(), count // _SAMPLED_CHARS + 1)
-    unmapped = sum(is_unmapped(text_page, index) == 1 for index in sample) / len(sample)
+    unmapped = sum(FPDFText_HasUnicodeMapError(text_page, index) == 1 for index in sample) / len(sample)
     # For a font with no map PDFium gives the codes, which in old English files are right.
     return unmapped > 0.5 and len(_NOT_ENGLISH.findall(text)) > 0.08 * len(text)
 
 
-def _is_picture(page: Any, text: str) -> bool:
-    from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE, FPDF_PAGEOBJ_PATH
-
+def _may_be_scan(page: Any, text: str) -> bool:
     if len(text) > _STAMP_CHARS:
         return False
     boxes = (image.get_bounds() for image in page.get_objects([FPDF_PAGEOBJ_IMAGE]))
@@ -78,6 +73,13 @@ def _is_picture(page: Any, text: str) -> bool:
     if text:
         return bool(area > 0.7 * page.get_width() * page.get_height())
     return area > 0 or sum(1 for _ in page.get_objects([FPDF_PAGEOBJ_PATH])) > _FEWEST_OUTLINES
+
+
+def _scans(stamps: dict[int, str], page_count: int) -> list[int]:
+    """A scanner's stamp is the same on each page, but for its number. A slide's few words over a picture are not."""
+    words = {number: re.sub(r"[\W\d]", "", stamp) for number, stamp in stamps.items()}
+    uses = Counter(words.values())
+    return [number for number, stamp in words.items() if not stamp or uses[stamp] >= min(2, page_count)]
 
 
 def _listed(numbers: list[int]) -> str:
@@ -88,21 +90,23 @@ def _listed(numbers: list[int]) -> str:
 
 
 def _read(document: Any, file: str) -> Iterator[Document | Problem]:
-    pages, pictures, garbled = [], [], []
+    pages, stamps, garbled = {}, {}, []
     for number, page in enumerate(document, 1):
         with closing(page), closing(page.get_textpage()) as text_page:
-            if is_vertical(lines := _lines(text_page, _LINE)):
+            if layout.is_vertical(lines := _lines(text_page, _LINE)):
                 # The end of one column and the start of the next may come as one line.
-                lines = with_columns_joined(_lines(text_page, _WORD_OR_LONG_LINE))
+                lines = layout.with_columns_joined(_lines(text_page, _WORD_OR_LONG_LINE))
             text = "".join(line.text for line in lines)
             if _is_garbled(text_page, text):
                 garbled.append(number)
                 continue
-            if _is_picture(page, text):
-                pictures.append(number)
+            if _may_be_scan(page, text):
+                stamps[number] = text
             _, bottom, _, top = page.get_bbox()
-            pages.append(Page(lines, bottom, top))
-    text = "\n".join(line.text for line in without_running_lines(pages))
+            pages[number] = Page(lines, bottom, top)
+    for number in (pictures := _scans(stamps, len(document))):
+        del pages[number]
+    text = layout.text_of(layout.without_running_lines(list(pages.values())))
     if not text:
         broken_fonts = "its fonts do not say which letters they draw, so its text is gibberish; run OCR on it first"
         raise Unreadable(broken_fonts if garbled else ONLY_IMAGES)
@@ -116,8 +120,6 @@ def _read(document: Any, file: str) -> Iterator[Document | Problem]:
 
 
 def pdf(stream: IO[bytes], file: str, _: ReadOptions) -> Iterator[Document | Problem]:
-    import pypdfium2
-
     with _PDFIUM_TURN:
         try:
             with pypdfium2.PdfDocument(stream) as document:
