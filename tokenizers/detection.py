@@ -11,6 +11,7 @@ import numpy as np
 from pipeline.analysis.analyser import TURN
 from pipeline.analysis.chars import CYRILLIC, HAN, KANA, LATIN, LETTER, MARK, CharTable, Text, class_of, codes_of
 from pipeline.analysis.languages import VERDICT
+from pipeline.analysis.markup import without_markup
 from pipeline.arrays import Flags, Ints, bounds_of, owners, where
 from pipeline.options import LANGUAGES
 
@@ -65,6 +66,8 @@ _traditional = CharTable(partial(_strangeness, codecs=("big5", "cp950"), first_r
 
 
 def _sample(text: str) -> str:
+    if "<" in text or "&" in text:
+        text = without_markup(text)
     if len(text) > _SAMPLE_CHARS:
         step, size = len(text) // 10, _SAMPLE_CHARS // 10
         text = " ".join(text[at : at + size] for at in range(0, 10 * step, step))

@@ -8,6 +8,7 @@ from pipeline.analysis.contract import Cut
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.analysis.style import KeywordStyle
 from pipeline.analysis.tokens import Tokens
+from pipeline.arrays import strings
 
 from ..en.latin import WithLatinWords
 from ..spaced import cut_at_spaces
@@ -16,6 +17,10 @@ from .grouping import grouped
 from .readings import analyse
 from .spelling import nominatives
 from .syntax import fit, joins
+
+
+def _is_known(word: str) -> bool:
+    return len(m.known_senses(strings([word])).lemma) > 0
 
 
 class Russian(WithLatinWords):
@@ -30,6 +35,10 @@ class Russian(WithLatinWords):
 
     def cut(self, text: Text, lexicon: Lexicon) -> Cut:
         return cut_at_spaces(text, lexicon, analyse)
+
+    def is_hyphenated(self, first: str, last: str) -> bool:
+        is_compound = _is_known(f"{first}-{last}") or (min(len(first), len(last)) > 4 and _is_known(last))
+        return super().is_hyphenated(first, last) or (is_compound and not _is_known(first + last))
 
     def regroup(self, tokens: Tokens) -> Tokens:
         return grouped(super().regroup(tokens))
