@@ -63,6 +63,8 @@ def sample_of(rows: Iterator[T], cells_in: Callable[[T], Iterable[str]]) -> list
 
 
 def cell_text(value: Any) -> str:
+    if type(value) is str or type(value) is int:
+        return str(value)
     if isinstance(value, float):
         return "" if value != value else str(int(value)) if value.is_integer() else str(value)
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():

@@ -16,6 +16,7 @@ _JUDGED_LINES = 200
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
 _NO_DELIMITER = "\x1f"  # for one column, whose commas are punctuation
 _NEARLY_ALL = 0.8
+_LONGEST_VALUE = 200
 
 Dialect = dict[str, Any]
 
@@ -31,25 +32,29 @@ def _as_typed(line: str, dialect: Dialect) -> list[str]:
     return [cell[1:-1] if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell for cell in cells]
 
 
-def _value_places(cells: Sequence[str]) -> list[int]:
-    return [place for place, cell in enumerate(cells) if shape_of(cell) in (Shape.VALUE, Shape.CODE)]
+def _is_value(cell: str) -> bool:
+    return len(cell) < _LONGEST_VALUE and shape_of(cell) in (Shape.VALUE, Shape.CODE)
 
 
 def _are_rows(lines: list[str], width: int, delimiter: str) -> bool:
     """Whether the lines between two quotes are rows of the table, and not the lines of one cell."""
-    if width < 2 or lines[0].count(delimiter) < width - 1 or lines[-1].count(delimiter) < width - 1:
+    first = lines[0].split(delimiter)
+    if width < 2 or len(first) < width:
         return False
-    first, *others = (line.split(delimiter) for line in lines[:_JUDGED_LINES] if not line.isspace())
-    # A text's own commas shift the cells after it, so values are sought from both ends.
-    places = [end for place in _value_places(first) for end in (place, place - len(first)) if -width <= end < width]
-    if not places and delimiter != "\t":
-        repeats = [any(cells[end] == first[end] for end in (0, -1)) for cells in others if len(cells) >= width]
-        return any(repeats) and len(repeats) == len(others)
-    alike = [
-        len(cells) >= width and (not places or bool(_value_places([cells[place] for place in places])))
-        for cells in others
-    ]
-    return sum(alike) >= _NEARLY_ALL * len(alike)
+    # A text's own commas shift the cells after it, so places are counted from both ends.
+    places = [place for place in range(1 - width, width - 1) if _is_value(first[place])]
+
+    def is_like_first(line: str) -> bool:
+        if len(cells := line.split(delimiter)) < width:
+            return False
+        if places:
+            return any(_is_value(cells[place]) for place in places)
+        return delimiter == "\t" or cells[0] == first[0] or cells[-1].strip() == first[-1].strip()
+
+    if not is_like_first(lines[-1]):
+        return False
+    others = [line for line in lines[1:_JUDGED_LINES] if not line.isspace()]
+    return sum(map(is_like_first, others)) >= _NEARLY_ALL * len(others)
 
 
 def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[list[str]]:
@@ -84,7 +89,7 @@ def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[list[str]]:
 
 def _is_key_column(cells: Sequence[str]) -> bool:
     """Whether the cells are ids, numbers or a few labels, as the start or end of a sentence is not."""
-    return len(_value_places(cells)) >= _NEARLY_ALL * len(cells) or 3 * len(set(cells)) <= len(cells)
+    return sum(map(_is_value, cells)) >= _NEARLY_ALL * len(cells) or 3 * len(set(cells)) <= len(cells)
 
 
 def _fitness(lines: list[str], dialect: Dialect, text_columns: Sequence[str]) -> tuple[bool, bool, bool, float]:
@@ -97,14 +102,14 @@ def _fitness(lines: list[str], dialect: Dialect, text_columns: Sequence[str]) ->
     table = [rows[at] for at in wide]
     body = table[1:] or table
     has_keys = any(_is_key_column([cells[end] for cells in body]) for end in (0, -1))
-    evenness = max(Counter(map(len, table)).values()) / len(rows)
+    even_rows = max(Counter(map(len, table)).values())
     is_punctuation = dialect["delimiter"] in ",;" and is_mostly([cells[1].startswith(" ") for cells in table])
     is_labelled = not USUAL_NAMES.isdisjoint(map(folded, table[0]))
-    is_even = max(Counter(map(len, table)).values()) >= _NEARLY_ALL * len(table)
+    is_even = even_rows >= _NEARLY_ALL * len(table)
     # Titles and totals have no delimiter, but they come before and after the table, and are few.
     is_solid = len(wide) >= _NEARLY_ALL * (wide[-1] + 1 - wide[0]) and (is_labelled or 2 * len(wide) > len(rows))
     is_table = is_solid and (has_keys or is_labelled or (is_even and not is_punctuation))
-    return is_named, is_table, has_keys, evenness
+    return is_named, is_table, has_keys, even_rows / len(rows)
 
 
 def _dialect(lines: list[str], delimiters: str, text_columns: Sequence[str]) -> Dialect:

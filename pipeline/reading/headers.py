@@ -39,7 +39,7 @@ def _vote(cell: str, shape: Shape, below: Sequence[tuple[str, Shape]]) -> int:
     if folded(cell) in USUAL_NAMES:
         return _SURE
     if cell.endswith(PROMPT_ENDINGS):
-        return -1 if any(other.endswith(cell[-1]) for other, _ in below[:3]) else 1
+        return 0 if any(other.endswith(cell[-1]) for other, _ in below[:3]) else 1
     if shape is Shape.PROSE:
         return -1
     return 1 if shape is Shape.CODE or "_" in cell or names_writing(cell) else 0
@@ -88,9 +88,11 @@ def find_header(head: Sequence[Sequence[str]], text_columns: Sequence[str]) -> H
         if not scores and _counts_columns(cells):
             return Header(place)
         votes = _votes(rows, shapes, place)
+        is_outvoted = Shape.PROSE in shapes[place] and max(scores.values(), default=0) >= _SURE
+        may_follow_titles = (is_naming or usual > 1) and not is_outvoted
         if given and is_naming:
             scores[place] = _GIVEN + sum(votes)
-        elif not scores or (min(votes) >= 0 and sum(votes) >= _SURE and (is_naming or usual > 1)):
+        elif not scores or (min(votes) >= 0 and sum(votes) >= _SURE and may_follow_titles):
             scores[place] = _total(votes)
         if is_numbered or sum(width >= usual for width in widths[: place + 1]) > _MOST_FULL_TITLE_ROWS:
             break
@@ -102,4 +104,6 @@ def find_header(head: Sequence[Sequence[str]], text_columns: Sequence[str]) -> H
     if is_numbered:
         return Header(None)
     # With no sign either way, a table of several columns usually has a header, and a plain list has none.
-    return Header(best if scores[best] or usual > 1 else None, is_doubtful=True)
+    if usual > 1:
+        return Header(best, is_doubtful=not scores[best])
+    return Header(best if scores[best] else None, is_doubtful=True)

@@ -1,6 +1,7 @@
 """The rows of a Parquet file, as plain Python values."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO, Any
 
 from pipeline.errors import require
@@ -37,12 +38,15 @@ def _decoded(value: Any, if_binary: str) -> Any:
 
 
 def _values(column: Any, arrow: Any) -> list[Any]:
+    is_string = arrow.types.is_string(column.type) or arrow.types.is_large_string(column.type)
+    if is_string or arrow.types.is_integer(column.type):
+        with suppress(UnicodeDecodeError):
+            return list(column.to_pylist())
     plain = column.cast(_plain_type(column.type, arrow), safe=False)
     try:
         values = [_decoded(value, BAD_BYTE) for value in plain.to_pylist()]
     except OverflowError:  # a date outside Python's years
         return list(plain.cast(arrow.string()).to_pylist())
-    is_string = arrow.types.is_string(column.type) or arrow.types.is_large_string(column.type)
     if BAD_BYTE in values and not is_string and not is_mostly([_is_text(value) for value in values if value]):
         return [None] * len(values)  # pictures or hashes
     return values

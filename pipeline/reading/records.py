@@ -45,11 +45,14 @@ def _cells(value: Any, name: str, depth: int) -> Iterator[tuple[str, str]]:
 def flattened(value: Any) -> dict[str, str]:
     """A record's fields as strings. Nested fields are named `outer.inner`, and a list is a line an item."""
     if type(value) is dict:
-        for cell in value.values():
+        cells = value.copy()
+        for name, cell in value.items():
             if type(cell) is not str:
-                break
+                if isinstance(cell, (dict, list)):
+                    break
+                cells[name] = cell_text(cell)
         else:
-            return value
+            return cells
     return dict(_cells(value if isinstance(value, dict) else {"text": value}, "", 0))
 
 
@@ -83,7 +86,8 @@ def head_of(records: Iterator[Record]) -> list[Record]:
 def _without_surrogates(document: Document) -> Document:
     """JSON can escape half of a surrogate pair, which nothing can store. Batching cleans the text itself."""
     file, text, row, given_id, others, title, date = document
-    if not others and not title and (given_id or "").isascii():
+    rest = "".join((given_id or "", *others, *others.values())) if others else given_id
+    if not rest or encodable(rest) == rest:
         return document
     others = {encodable(name): encodable(cell) for name, cell in others.items()}
     return Document(file, text, row, given_id and encodable(given_id), others, encodable(title), encodable(date))
