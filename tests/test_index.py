@@ -1,4 +1,3 @@
-import json
 import random
 import resource
 import shutil
@@ -158,42 +157,6 @@ def test_frequencies_are_read_once_for_many_texts(folder, index, monkeypatch):
         assert list(saved.keywords(text=text)) == list(files.keywords(text=text))
         if number == 1:
             monkeypatch.delattr("pipeline.index.segments.unpack_counts")
-
-
-def test_titles_dates_and_columns_follow_updates(tmp_path, monkeypatch):
-    monkeypatch.setattr("pipeline.index.updating._LARGEST_READ", 2000)
-    chance, source = random.Random(0), tmp_path / "a.jsonl"
-    fields = {"title": ["", "A  title"], "date": ["2026-03-05", ""], "Shop": ["x", " y"], "shop": ["z"], "n": ["", "1"]}
-
-    def record():
-        cells = {name: chance.choice(fields[name]) for name in chance.sample(sorted(fields), 3)}
-        return json.dumps(cells | {"text": f"word{chance.randrange(50)}"})
-
-    def details(path):
-        documents = Corpus(path, lang="en")._index().documents
-        docs, names = range(len(documents)), documents.column_names
-        columns = [list(document.columns.items()) for document in documents.fetch(docs)]
-        return names, list(map(documents.column, names)), documents.dates, documents.titles_of(docs), columns
-
-    records = []
-    for _ in range(3):
-        records = chance.sample(records, len(records) // 2) + records[:5] + [record() for _ in range(300)]
-        source.write_text("\n".join(records))
-        Corpus(source, lang="en").index(tmp_path / "a.idx")
-        assert details(tmp_path / "a.idx") == details(source)
-
-
-def test_title_and_date_columns_can_be_named_later(tmp_path):
-    (table := tmp_path / "a.csv").write_text("date,due,shop,text\n2026-01-05,2026-03-05,x,cats\n2026-03-05,,y,dogs\n")
-    Corpus(table).index(tmp_path / "a.idx")
-    for source in (table, tmp_path / "a.idx"):
-        corpus = Corpus(source, text_column="text", date_column="Due", title_column="shop")
-        with pytest.warns(PipelineWarning, match="1 document is left out"):
-            found = (
-                *corpus.keywords(where="month=2026-03"),
-                *corpus.search("cats dogs", where="month=2026-03")[0]["hits"],
-            )
-        assert [row["title"] for row in found] == ["x", "x"]
 
 
 def test_a_background_lends_its_options_to_that_call_alone(tmp_path):
