@@ -1,24 +1,15 @@
-"""Exports to real MariaDB, PostgreSQL and SQLite."""
-
-import glob
-import os
-import shutil
-import socket
-import subprocess
-import tempfile
-import time
-from contextlib import contextmanager
+"""Exports to real MySQL, MariaDB, PostgreSQL and SQLite."""
 
 import pytest
 import sqlalchemy
-from conftest import needs, run
+from conftest import run
 from pytest import approx
+from servers import PASSWORD, free_port, mariadb, mysql, postgresql, query, sqlite
 
 from pipeline import Corpus, PipelineError
 from pipeline.export import sql
 
 pytestmark = pytest.mark.xdist_group("sql")
-PASSWORD = "s3cret"
 WEIGHTS = """
 SELECT tf.item, tf.tag, ln(tf.times + 1e0) / ln(CASE WHEN sizes.terms = 1 THEN 2e0 ELSE sizes.terms END)
                         * ((ln(corpus.size) - ln(df.times)) / ln(2e0) + 1)
@@ -32,98 +23,32 @@ JOIN (SELECT item, sum(tfidf * tfidf) AS square FROM tfidf GROUP BY item) AS nor
 GROUP BY own.item, other.item"""
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def query(url, statement):
-    with sql.connected(url) as connection:
-        result = connection.exec_driver_sql(statement)
-        found = [tuple(row) for row in result] if result.returns_rows else None
-        connection.commit()
-        return found
-
-
-@contextmanager
-def server(set_up, start, url):
-    """Database servers refuse to run as root."""
-    who = {"user": "nobody", "extra_groups": []} if os.geteuid() == 0 else {}
-    with tempfile.TemporaryDirectory() as folder:
-        if who:
-            shutil.chown(folder, "nobody")
-        subprocess.run([part.format(folder) for part in set_up], check=True, capture_output=True, cwd=folder, **who)
-        with subprocess.Popen(
-            [part.format(folder) for part in start], stderr=subprocess.DEVNULL, cwd=folder, **who
-        ) as process:
-            try:
-                for attempt in range(300, -1, -1):
-                    try:
-                        query(url, "SELECT 1")
-                        break
-                    except PipelineError:
-                        assert attempt and process.poll() is None
-                        time.sleep(0.1)
-                yield
-            finally:
-                process.terminate()
-
-
-@contextmanager
-def mariadb():
-    program, port = (needs("MariaDB", shutil.which("mariadbd", path=f"{os.environ['PATH']}:/usr/sbin")), free_port())
-    set_up = [
-        "mariadb-install-db",
-        "--no-defaults",
-        "--datadir={}/data",
-        "--auth-root-authentication-method=normal",
-        "--skip-test-db",
-    ]
-    start = [
-        program,
-        "--no-defaults",
-        "--datadir={}/data",
-        "--socket={}/socket",
-        f"--port={port}",
-        "--bind-address=127.0.0.1",
-    ]
-    with server(set_up, start, root := f"mysql://root@127.0.0.1:{port}"):
-        query(root, "CREATE DATABASE news")  # with the server's default character set, which is not Unicode
-        query(root, f"GRANT ALL ON news.* TO analyst@localhost IDENTIFIED BY '{PASSWORD}'")
-        yield f"mysql://analyst:{PASSWORD}@127.0.0.1:{port}/news"
-
-
-@contextmanager
-def postgresql():
-    program = needs(
-        "PostgreSQL", max(glob.glob("/usr/lib/postgresql/*/bin/postgres"), default=shutil.which("postgres"))
-    )
-    url = f"postgresql://analyst:{PASSWORD}@127.0.0.1:{(port := free_port())}/postgres"
-    set_up = [
-        os.path.join(os.path.dirname(program), "initdb"),
-        "-D",
-        "{}/data",
-        "-U",
-        "analyst",
-        "-E",
-        "UTF8",
-        "--no-locale",
-        "--no-sync",
-    ]
-    with server(set_up, [program, "-D", "{}/data", "-k", "{}", "-p", str(port), "-h", "127.0.0.1"], url):
-        yield url
-
-
-@contextmanager
-def sqlite():
-    with tempfile.TemporaryDirectory() as folder:
-        yield os.path.join(folder, "a.sqlite")
-
-
-@pytest.fixture(scope="module", params=[mariadb, postgresql, sqlite])
-def url(request):
+@pytest.fixture(scope="module", params=[mysql, mariadb, postgresql, sqlite])
+def server_url(request):
     with request.param() as url:
         yield url
+
+
+@pytest.fixture
+def url(server_url):
+    yield server_url
+    query(server_url, "DROP VIEW IF EXISTS best")
+    for name in ("notes", *reversed(sql.TABLES)):
+        query(server_url, f"DROP TABLE IF EXISTS {name}")
+
+
+def table_names(url):
+    with sql.connected(url) as connection:
+        return set(sqlalchemy.inspect(connection).get_table_names())
+
+
+def add_notes(url, on_delete="NO ACTION"):
+    """A table of the user's own, with a foreign key to `items`."""
+    with sql.connected(url) as connection:
+        items = sqlalchemy.Table("items", sqlalchemy.MetaData(), autoload_with=connection)
+        refers = sqlalchemy.ForeignKey(items.c.id, ondelete=on_delete)
+        sqlalchemy.Table("notes", items.metadata, sqlalchemy.Column("item", items.c.id.type, refers)).create(connection)
+        connection.commit()
 
 
 def test_the_servers_own_arithmetic_equals_ours(url):
@@ -158,8 +83,63 @@ def test_old_tables_survive_a_refusal_and_a_failure(url, monkeypatch):
         Corpus("corpora/ru").export(url, replace=True)
     assert PASSWORD not in str(caught.value)
     assert query(url, "SELECT item, tag, times FROM tf") == [("old", "cat", 1)]
-    with sql.connected(url) as connection:
-        assert sorted(sqlalchemy.inspect(connection).get_table_names()) == sorted(sql.TABLES)
+    assert table_names(url) == set(sql.TABLES)
+
+
+@pytest.mark.parametrize("on_delete", ["NO ACTION", "CASCADE"])
+def test_the_users_keys_views_and_columns_outlive_a_replacement(url, on_delete):
+    Corpus.from_texts({"stays": "cat cat", "goes": "dog"}).export(url)
+    add_notes(url, on_delete)
+    query(url, "INSERT INTO notes VALUES ('stays')")
+    query(url, "CREATE VIEW best AS SELECT item, tag, times FROM tf")
+    query(url, "ALTER TABLE items ADD COLUMN stars INTEGER")
+    query(url, "UPDATE items SET stars = 5")
+    corpus = Corpus.from_texts({"stays": "cat", "comes": "cat bird"})
+    corpus.export(url, replace=True)
+    assert sorted(query(url, "SELECT * FROM best")) == [("comes", "bird", 1), ("comes", "cat", 1), ("stays", "cat", 1)]
+    assert sorted(query(url, "SELECT * FROM df")) == [("bird", 1), ("cat", 2)]
+    assert sorted(own for (own,) in query(url, "SELECT tfidf FROM tfidf")) == sorted(
+        corpus.matrix("harman").weights.data
+    )
+    assert sorted(query(url, "SELECT * FROM items")) == [("comes", None), ("stays", 5)]
+    assert query(url, "SELECT * FROM notes") == [("stays",)]
+    assert table_names(url) == {*sql.TABLES, "notes"}
+
+
+def test_a_row_that_the_user_refers_to_is_never_orphaned(url):
+    Corpus.from_texts({"old": "cat"}).export(url)
+    add_notes(url)
+    query(url, "INSERT INTO notes VALUES ('old')")
+    with pytest.raises(PipelineError, match="nothing was replaced, since a foreign key refers to rows of 'items'"):
+        Corpus.from_texts({"new": "dog"}).export(url, replace=True)
+    assert (query(url, "SELECT * FROM items"), query(url, "SELECT * FROM tf")) == ([("old",)], [("old", "cat", 1)])
+    assert table_names(url) == {*sql.TABLES, "notes"}
+
+
+def test_a_table_of_another_shape_is_replaced_unless_something_depends_on_it(url):
+    query(url, "CREATE TABLE items (id INTEGER PRIMARY KEY)")
+    add_notes(url)
+    done = run("export", "missing.txt", "--output", url, "--replace")  # refused before anything is read
+    assert done.returncode == 1 and "would break" in done.stderr and "notes" in done.stderr
+    query(url, "DROP TABLE notes")
+    Corpus.from_texts({"new": "dog"}).export(url, replace=True)
+    assert (query(url, "SELECT * FROM items"), table_names(url)) == ([("new",)], set(sql.TABLES))
+
+
+def test_postgresql_grants_and_a_database_without_an_encoding():
+    with postgresql() as first:
+        with sql.connected(first) as connection:
+            connection.execution_options(isolation_level="AUTOCOMMIT")
+            connection.exec_driver_sql("CREATE DATABASE plain ENCODING 'SQL_ASCII' TEMPLATE template0")
+        url, name = first.removesuffix("postgres") + "plain", "文" * 400
+        query(url, "CREATE ROLE reader; CREATE TABLE df (n INTEGER); GRANT SELECT ON df TO reader")
+        with pytest.raises(PipelineError, match="would break a grant"):
+            Corpus.from_texts(["cat"]).export(url, replace=True)
+        query(url, "REVOKE SELECT ON df FROM reader")
+        Corpus.from_texts(["cat"]).export(url, replace=True)
+        query(url, "GRANT SELECT ON tf TO reader")
+        Corpus.from_texts({name: "кот"}).export(url, replace=True)
+        assert query(url, "SELECT *, has_table_privilege('reader', 'tf', 'SELECT') FROM tf") == [(name, "кот", 1, True)]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,8 @@
 """The matrix as four tables in MySQL, MariaDB, PostgreSQL or SQLite."""
 
-import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -11,71 +10,30 @@ import numpy as np
 import sqlalchemy as sql
 from scipy.sparse import csr_matrix
 
-from pipeline.errors import PipelineError, UsageError, cause, require
+from pipeline.errors import PipelineError
+from pipeline.export.connecting import connected, is_mysql
 from pipeline.export.files import LONGEST_TERM, bounded, long_form
 from pipeline.export.matrix import Matrix
+from pipeline.export.replacing import Drafts, kept_and_dropped, put_in_place
 
 TABLES = ("items", "tf", "df", "tfidf")
 _LONGEST_ID = 400  # with the longest term, this fits every server's limit on a key
-_CONNECT_SECONDS = 10
-# What a URL without a driver means: the module, and the extra that installs it.
-_DRIVERS = {"mysql": ("pymysql", "mysql"), "mariadb": ("pymysql", "mysql"), "postgresql": ("psycopg", "postgresql")}
 
 Chunks = Iterator[list[tuple[Any, ...]]]
 
 
-def _url(target: str) -> sql.URL:
-    if "://" not in target:
-        return sql.URL.create("sqlite", database=os.path.abspath(target))
-    try:
-        url = sql.make_url("postgresql" + target[8:] if target.startswith("postgres://") else target)
-    except (sql.exc.ArgumentError, ValueError):
-        url = None
-    # The message never repeats the URL: any part of it could be a piece of the password.
-    if url is None or (url.get_backend_name() != "sqlite" and "@" in f"{url.host}{url.database}"):
-        raise UsageError("the database URL is malformed; in a password, write @ as %40 and / as %2F")
-    if url.get_backend_name() not in ("sqlite", *_DRIVERS):
-        raise UsageError(f"cannot export to '{url.get_backend_name()}': choose from sqlite, {', '.join(_DRIVERS)}")
-    if url.drivername in _DRIVERS:
-        require(*_DRIVERS[url.drivername])
-        url = url.set(drivername=f"{url.drivername}+{_DRIVERS[url.drivername][0]}")
-    return url
+def _counts_bytes(connection: sql.Connection) -> bool:
+    return (
+        connection.dialect.name == "postgresql" and connection.scalar(sql.text("SHOW server_encoding")) == "SQL_ASCII"
+    )
 
 
-def _is_mysql(connection: sql.Connection) -> bool:
-    return connection.dialect.name in ("mysql", "mariadb")
-
-
-@contextmanager
-def connected(target: str) -> Iterator[sql.Connection]:
-    url = _url(target)
-    is_sqlite = url.get_backend_name() == "sqlite"
-    is_new_file = is_sqlite and url.database and not os.path.exists(url.database)
-    try:
-        arguments = {} if is_sqlite else {"connect_timeout": _CONNECT_SECONDS}
-        with sql.create_engine(url, poolclass=sql.NullPool, connect_args=arguments).connect() as connection:
-            yield connection
-    except (sql.exc.SQLAlchemyError, ImportError) as error:
-        reason = cause(getattr(error, "orig", None) or error)
-        reason = reason.replace(url.password, "***") if url.password else reason
-        raise PipelineError(f"{url.set(query={}).render_as_string()}: {reason}") from None
-    finally:
-        if is_new_file and url.database and os.path.exists(url.database) and not os.path.getsize(url.database):
-            os.remove(url.database)
-
-
-def existing_tables(connection: sql.Connection, replace: bool) -> list[str]:
-    inspector = sql.inspect(connection)
-    existing = [name for name in TABLES if inspector.has_table(name)]
-    if existing and not replace:
-        raise PipelineError(f"the database already has the tables {', '.join(existing)}; add --replace to replace them")
-    return existing
-
-
-def _draft_tables(connection: sql.Connection, suffix: str) -> list[sql.Table]:
+def _draft_tables(connection: sql.Connection, suffix: str) -> Drafts:
     # MySQL's default collation takes はは for ばば and ёж for еж, and its plain binary one ignores trailing spaces.
     collation = "utf8mb4_nopad_bin" if getattr(connection.dialect, "is_mariadb", False) else "utf8mb4_0900_bin"
-    item, tag = (sql.String(size, collation if _is_mysql(connection) else None) for size in (_LONGEST_ID, LONGEST_TERM))
+    options: dict[str, Any] = {f"{connection.dialect.name}_engine": "InnoDB"} if is_mysql(connection) else {}
+    unit = 4 if _counts_bytes(connection) else 1
+    item, tag = (sql.String(unit * size, collation if options else None) for size in (_LONGEST_ID, LONGEST_TERM))
     columns: dict[str, dict[str, Any]] = {
         "items": {"id": item},
         "tf": {"item": item, "tag": tag, "times": sql.Integer()},
@@ -83,17 +41,18 @@ def _draft_tables(connection: sql.Connection, suffix: str) -> list[sql.Table]:
         "tfidf": {"item": item, "tag": tag, "tfidf": sql.Double()},
     }
     metadata = sql.MetaData()
-    return [
-        sql.Table(
+    return {
+        name: sql.Table(
             name + suffix,
             metadata,
             *(
                 sql.Column(column, kind, primary_key=kind in (item, tag), nullable=False)
                 for column, kind in columns[name].items()
             ),
+            **options,
         )
         for name in TABLES
-    ]
+    }
 
 
 def _contents(matrix: Matrix) -> list[Chunks]:
@@ -131,41 +90,33 @@ def _fill(connection: sql.Connection, table: sql.Table, chunks: Chunks) -> None:
         connection.exec_driver_sql(f"INSERT INTO {table.name} VALUES ({', '.join([mark] * len(table.columns))})", rows)
 
 
-def _swap(connection: sql.Connection, suffix: str, existing: list[str]) -> None:
-    if _is_mysql(connection):  # it has no transactions for tables, but one RENAME is atomic
-        moves = [
-            *(f"{name} TO {name}{suffix}_old" for name in existing),
-            *(f"{name}{suffix} TO {name}" for name in TABLES),
-        ]
-        statements = [f"RENAME TABLE {', '.join(moves)}", *(f"DROP TABLE {name}{suffix}_old" for name in existing)]
-    else:
-        statements = [
-            *(f"DROP TABLE {name}" for name in existing),
-            *(f"ALTER TABLE {name}{suffix} RENAME TO {name}" for name in TABLES),
-        ]
-    for statement in statements:
-        connection.exec_driver_sql(statement)
+def check_target(target: str, replace: bool) -> None:
+    with connected(target) as connection:
+        kept_and_dropped(connection, _draft_tables(connection, ""), replace)
 
 
 def export_tables(matrix: Matrix, target: str, replace: bool) -> None:
-    """Fill tables under other names, then swap them in, so that a failure leaves the old ones whole."""
+    """Fill tables under other names, then put them in place at once, so that a failure leaves the old ones whole."""
     contents, suffix = _contents(matrix), f"_{secrets.token_hex(4)}"
     with connected(target) as connection:
-        tables = _draft_tables(connection, suffix)
+        drafts = _draft_tables(connection, suffix)
         try:
-            if connection.dialect.name == "sqlite":  # its driver would commit each CREATE and DROP at once
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            if connection.dialect.name == "sqlite":
+                connection.exec_driver_sql("PRAGMA foreign_keys = ON")
                 # Otherwise a user's view on the old tables stops the swap.
                 connection.exec_driver_sql("PRAGMA legacy_alter_table = ON")
-            for table, chunks in zip(tables, contents, strict=True):
-                table.create(connection)
-                _fill(connection, table, chunks)
-            sql.Index(f"tfidf_by_tag{suffix}", tables[-1].c.tag).create(connection)
-            _swap(connection, suffix, existing_tables(connection, replace))
+                connection.exec_driver_sql("BEGIN IMMEDIATE")  # its driver would commit each CREATE and DROP at once
+            for draft, chunks in zip(drafts.values(), contents, strict=True):
+                draft.create(connection)
+                _fill(connection, draft, chunks)
+            kept, dropped = kept_and_dropped(connection, drafts, replace)
+            if "tfidf" not in kept:
+                sql.Index(f"tfidf_by_tag{suffix}", drafts["tfidf"].c.tag).create(connection)
+            put_in_place(connection, drafts, kept, dropped)
             connection.commit()
         except BaseException:
-            if _is_mysql(connection):
+            if is_mysql(connection):
                 connection.invalidate()
                 with suppress(PipelineError), connected(target) as again:
-                    tables[0].metadata.drop_all(again)
+                    drafts["items"].metadata.drop_all(again)
             raise

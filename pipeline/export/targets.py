@@ -19,8 +19,7 @@ def export(make_matrix: Callable[[], Matrix], target: str, replace: bool) -> Non
         require("sqlalchemy", extra)
         from pipeline.export import sql
 
-        with sql.connected(target) as connection:
-            sql.existing_tables(connection, replace)
+        sql.check_target(target, replace)
         sql.export_tables(make_matrix(), target, replace)
     elif name.endswith(".npz"):
         save_npz(make_matrix(), target)
