@@ -58,9 +58,11 @@ def on_a_site(title, article):
 def test_a_saved_page_gives_its_title_and_article(lang, tmp_path):
     first, *others = TEXTS[lang]
     paragraphs = "".join(f"<p>{text}</p>" for text in others)
-    page = on_a_site("Rates rise", f"<p>{first}</p><ul><li>5%</li></ul>{paragraphs}")
+    page = on_a_site(
+        "Rates rise", f"<p>{first}</p><ul><li>5%</li></ul>{paragraphs}<ol><li><a href=/b>See</a> the bank</li></ol>"
+    )
     path = saved(tmp_path / "a.html", page)
-    assert read(path)["a.html"].split("\n") == ["Rates rise", first, "5%", *others]
+    assert read(path)["a.html"].split("\n") == ["Rates rise", first, "5%", *others, "See the bank"]
     assert titles(path) == ["Rates rise"]
     archived = f"MIME-Version: 1.0\nContent-Type: text/html; charset=utf-8\n\n{page}"
     assert read(saved(tmp_path / "a.mhtml", archived))["a.mhtml"] == read(path)["a.html"]

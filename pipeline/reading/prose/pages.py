@@ -19,6 +19,7 @@ _LONGEST_NOTICE, _LONGEST_TITLE = 400, 400
 _DEEPEST = 100
 _LEAST, _MOST = 0.1, 0.6  # shares of a page's sentences
 _FOOTNOTES = ".footnotes, .footnote, [role=doc-endnotes], [role=doc-footnote]"
+_LISTS = ("ul", "ol", "dl", "pre")
 _LINK = "\ufffc"  # stands for each character of a link
 _SENTENCE_MARK = re.compile(r"[。，、！？；]|[^\W\d][.,!?](?:\s|$)")
 # Legal notices, credits and the path to the page. They go only from around an article, never from within it.
@@ -106,10 +107,11 @@ def _article(page: LexborHTMLParser, lines: list[str], title: str) -> list[str]:
     sentences = prose & chosen if _weight(lines, prose & chosen) > _LEAST * _weight(lines, prose) else prose
     if not sentences or page.body is None:
         return [line for line in lines if line in own] or lines
-    held = lines_of(_holder(page.body, sentences))
+    held = lines_of(holder := _holder(page.body, sentences))
     places = [place for place, line in enumerate(held) if line in sentences]
     between = held[places[0] : places[-1] + 1]
     inside = chosen.union(line for line in between if line not in menus or _squeezed(line) in extracted)
+    inside |= {line for child in holder.iter() if child.tag in _LISTS for line in lines_of(child)} & own
     outside = {line for line in sentences - teasers if len(line.encode()) >= _SHORTEST_PARAGRAPH}
     outside |= {line for notes in page.css(_FOOTNOTES) for line in lines_of(notes)} & own
     before, _, after = (side.split("\n") for side in "\n".join(lines).partition("\n".join(held)))
