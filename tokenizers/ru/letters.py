@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.analysis.chars import CharTable, Forms
 from pipeline.analysis.roles import Role
 from pipeline.analysis.units import find_runs
-from pipeline.arrays import Flags, Ints, Strings, first_that_applies, picked, where
+from pipeline.arrays import Flags, Ints, Strings, among, first_that_applies, picked, where
 
 from ..lists import word_list
 from . import morphology as m
@@ -41,6 +41,7 @@ _CLAUSE_WORDS = {
     ":": " ".join(word_list("ru-abbreviations")),
 }
 _CLAUSE_LETTER_OF_KEY = {word: ord(letter) for letter, words in _CLAUSE_WORDS.items() for word in words.split()}
+_ASIAN_SURNAMES = frozenset("Си Ким Пак Пан Мун Чон Чан Ху Лю Ма".split())
 _PARTICLES = dict.fromkeys("де ди да дю ла ле ван фон дер ден бен бин ибн аль эль дель дос".split(), 1)
 _MARK_LETTERS = {
     **dict.fromkeys('«»"“”„', '"'),
@@ -66,6 +67,7 @@ def _name_letters(senses: Senses, key: Strings, words: Strings, written: Forms) 
     by_form = (
         (written.size == 1, ord("I")),  # an initial
         (np.bincount(form, has(grammar, SHOUTED)) > 0, ord("A")),  # an acronym
+        (among(_ASIAN_SURNAMES, words), ord("G")),  # which come first, as given names do
         (has(known, m.PATRONYMIC), ord("P")),
         (is_given & has(known, m.PLACE), ord("H")),  # a given name or a place: Владимир
         (is_given & ~is_stop, ord("G")),
@@ -108,6 +110,7 @@ def _clause_letters(senses: Senses, key: Strings) -> Ints:
         (has(grammar, m.GERUND) & (listed != ord(":")), ord("o")),
         (listed > 0, listed),
         (has(grammar, PREPOSITION), ord("r")),
+        (role == Role.NUMBER, ord("9")),
         (judges_briefly, ord("d")),
         (judges & is_full, ord("e")),
         (judges & is_verb, ord("l")),
@@ -147,7 +150,7 @@ def of_others(forms: Forms, role: Ints, grammar: Ints) -> Ints:
     """In both sets a mark is . ! " _ or a comma, a number is 9 and a Latin word is f, or as a name F."""
     rules = ((role == Role.NUMBER, ord("9")), ((role != Role.MARK) | has(grammar, LATIN), ord("f")))
     letter = first_that_applies(rules, _letter_of_mark(forms.first)).astype(np.int64)
-    is_name = has(grammar, LATIN) & (forms.first <= ord("Z")) & (forms.first >= ord("A"))
+    is_name = (role > Role.NUMBER) & (forms.first <= ord("Z")) & (forms.first >= ord("A"))
     return np.where(is_name, ord("F"), letter) << _NAME_BIT | letter << _CLAUSE_BIT
 
 

@@ -31,9 +31,9 @@ _NEGATED = re.compile(
 )
 _HARDLY = re.compile(rb"tc[lv]")  # мало что понравилось
 _WAIT = re.compile(rb"l[xry]?9?m9?")  # ждали 40 минут, сломался через день
-_DELAY = re.compile(rb"y9?m9?")
+_DELAY = re.compile(rb"y9?m9?|9m|m9")
 _ABSENT = re.compile(rb"0(?:[0xr]?[eqa]{0,2}[nw]|x?e)?")  # ничего хорошего, нет свежего хлеба, мест нет
-_VERDICTS = pair_hashes("на_высота на_уровень так_себя не_то в_восторг на_ура".split())
+_VERDICTS = pair_hashes("на_высота на_уровень так_себя не_то в_восторг на_ура желать_лучший желать_хороший".split())
 _MOST_FILLERS = 3
 
 
@@ -66,7 +66,8 @@ def _predicates(grammar: Ints, letters: Ints, is_free: Flags) -> tuple[Ints, Int
     """The runs that may be opinions with no negation. An adverb takes its verb: долго ждали."""
     ends_clause = np.append(among_letters(letters[1:], ".,!&"), False)
     is_stated = among_letters(letters, "qsav") & ends_clause
-    token = where((among_letters(letters, "edlw") | is_stated) & is_free)
+    is_stated[1:] |= among_letters(letters[1:], "sa") & among_letters(letters[:-1], "bt")
+    token = where((among_letters(letters, "edlwq") | is_stated) & is_free)
     token = token.compress(~_modifies(grammar, letters, token))
     is_adverb = letters.take(token) == ord("d")
     leads = is_adverb & among_letters(letters.take(token + 1), "vli") & is_free.take(token + 1)
@@ -125,7 +126,13 @@ def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Un
     modifies = _modifies(grammar, letters, last)
     cells = _subject_cells(grammar, letters, start, first, last)
     cells[(tokens.last_char.take(last) == ord("о")) & (size == 1)] &= m.NEUTER
-    has_subject = _is_subject(grammar, letters, start - 1, cells) & ~modifies & (cells != 0)
+    # In крышка чайника протекает the subject is the first noun, so the second goes with the predicate.
+    has_owner = (
+        has(grammar.take(start - 1), m.GENITIVE) & (letters.take(start - 1) == ord("n")) & is_free.take(start - 1)
+    )
+    has_owner &= _is_subject(grammar, letters, start - 2, cells & m.NOMINATIVE) & (letters.take(start - 2) == ord("n"))
+    has_owner &= among_letters(opener, "-ledq") & ~modifies & (tokens.role.take(start - 1) != Role.TERM)
+    has_subject = has_owner | (_is_subject(grammar, letters, start - 1, cells) & ~modifies & (cells != 0))
 
     # An auxiliary says nothing without its subject or complement, which may come first: в наличии не было.
     is_auxiliary, is_negated = among_letters(closer, "bz0"), opener == ord("-")
@@ -137,14 +144,19 @@ def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Un
     has_subject &= ~(is_neutral & has(grammar.take(start - 1), m.ANIMATE | m.PERSON | m.PLACE))
     is_stated = among_letters(letters.take(first - 1), "bx&")
     judges = among_letters(opener, "dlw") | (size > 1) | is_too
-    judges |= (opener == ord("e")) & (is_stated | has(head, m.NOMINATIVE))
-    judges |= (opener == ord("q")) & is_stated & has(head, m.NOMINATIVE)
-    role = np.where(is_neutral | (is_auxiliary & ~has_complement), Role.PREDICATE, Role.OPINION)
+    judges |= among_letters(opener, "eq") & (is_stated | has(head, m.NOMINATIVE))
+    role = np.where(is_neutral | (is_auxiliary & ~is_negated), Role.PREDICATE, Role.OPINION)
 
     has_object = ~has_subject & (among_letters(closer, "lvi") | (has(head, m.SHORT) & ~is_neutral))
     bits = np.where(modifies, head & (m.CELLS | m.ADJECTIVE), HAS_SUBJECT * has_subject | HAS_OBJECT * has_object)
     keyed = np.where(has_complement, start - complement, first - is_too)  # the key leaves the fillers out
-    columns = (np.where(has_subject, start, keyed), keyed, last + 1, role, bits)
+    columns = (
+        np.where(has_subject, start - has_owner, keyed),
+        np.where(has_owner, start - 1, keyed),
+        last + 1,
+        role,
+        bits,
+    )
     first, keyed, end, role, bits = (column.compress(has_subject | judges) for column in columns)
     key = strings(_keys(tokens, letters, keyed, end - keyed))
     return Units(first, end - first, key, role, bits)
@@ -152,10 +164,11 @@ def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Un
 
 def verdicts(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
     """Idioms that judge if they end a clause: на высоте, так себе."""
-    last = where(among_letters(letters[1:], ".,!&") & among_letters(letters[:-1], "no"))
-    last = last.compress(among_letters(letters.take(last - 1), "rx-"))
+    last = where(among_letters(letters[1:], ".,!&") & among_letters(letters[:-1], "noe"))
+    last = last.compress(among_letters(letters.take(last - 1), "rx-i"))
     last = last.compress(is_listed_pair(tokens, last, _VERDICTS))
-    first, size = last - 1, np.full(len(last), 2)
+    size = 2 + (letters.take(last - 1) == ord("i"))  # оставляет желать лучшего
+    first = last + 1 - size
     has_subject = _is_subject(grammar, letters, first - 1, np.full(len(first), m.NOMINATIVE))
     return Units(first, size, joined_keys(tokens, first, size, " "), Role.OPINION, HAS_SUBJECT * has_subject)
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +14,7 @@ from pipeline.analysis.units import Units, mentions
 from pipeline.arrays import (
     Flags,
     Floats,
+    Hashes,
     Ints,
     bounds_of,
     changes,
@@ -26,13 +27,13 @@ from pipeline.arrays import (
     strings,
     where,
 )
-from pipeline.hashes import hash_numbers
+from pipeline.hashes import chain, hash_numbers
 
 from . import morphology as m
 from .declension import ANYONE, name_senses
 from .letters import among_letters, runs_among
 from .morphology import Sense, Senses, has
-from .words import CAPITAL, GUESSED, cyrillic, key_of
+from .words import GUESSED, cyrillic, key_of
 
 # letters.py explains the letters.
 _FULL_NAME = re.compile(
@@ -84,7 +85,7 @@ def _as_names(tokens: Tokens, token: Ints, new: Ints) -> list[Readings]:
     return [Readings(form, key, role, cells, prior=prior / np.bincount(form, prior).take(form))]
 
 
-def _context(grammar: Ints, letters: Ints, first: Ints, size: Ints) -> Floats:
+def _context(tokens: Tokens, grammar: Ints, letters: Ints, first: Ints, size: Ints) -> Floats:
     """The odds of each cell for each name, by the words on either side."""
     is_quoted = letters.take(first - 1) == ord('"')
     previous, is_subject = first - 1 - is_quoted, letters.take(first + size + is_quoted, mode="clip") == ord("v")
@@ -95,6 +96,8 @@ def _context(grammar: Ints, letters: Ints, first: Ints, size: Ints) -> Floats:
     odds[is_title[:, None] & allowed] *= 5  # in the case of its title: президента Макрона
     odds[has(before, m.NOUN), 2:4] *= 2  # a genitive
     odds[is_subject & ~is_governed & (is_title | ~has(before, m.NOUN)), :2] *= 6
+    follows_verb = letters.take(previous) == ord("v")  # сказала Евгения Медведева, but обвинили Евгения Медведева
+    odds[follows_verb, 1] *= np.where(tokens.last_char.take(previous.compress(follows_verb)) == ord("а"), 6, 0.4)
     return odds
 
 
@@ -109,16 +112,19 @@ def _agreeing(odds: Floats, fills: Flags, counts: Ints, size: Ints, context: Flo
     return best.compress(changes(owners(counts).take(best))), by_name.max(axis=1)
 
 
-def _attested(doc: Ints, form: Ints, counts: Ints, lemma: Ints, is_as_written: Flags, is_lone: Flags) -> Floats:
-    """How much likelier its document makes each option. `lemma` numbers the pairs of a document and a word."""
+def _attested(doc: Ints, form: Ints, counts: Ints, lemma: Ints, is_as_written: Flags, doubt: Ints) -> Floats:
+    """How much likelier its document makes each option. `lemma` numbers the pairs of a document and a word.
+
+    `doubt` is how much each token speaks against inventing a form that the document never has.
+    """
     same = numbered(doc.astype(np.int64) << 32 | form)[1]
     starts = bounds_of(counts)[:-1]
     # The best nominative explains the most forms: Марадона alone explains Марадоны and Марадону.
     pairs = distinct(same.repeat(counts).astype(np.int64) << 32 | lemma)
     forms = np.bincount(pairs & 0xFFFFFFFF).take(lemma)
     most = np.maximum.reduceat(forms, starts)
-    # A name that recurs in one form only, as Роналду does, probably has no other. Nor is one invented for a lone word.
-    unchanged = np.where(most == 1, np.minimum(np.bincount(same).take(same) + is_lone, 3) ** 2, 1)
+    # A name that recurs in one form only, as Роналду does, probably has no other.
+    unchanged = np.where(most == 1, np.bincount(same, doubt).clip(1, 3).take(same) ** 2, 1)
     odds: Floats = np.where(forms == most.repeat(counts), 1, 0.08) * np.where(
         is_as_written, unchanged.repeat(counts), 1
     )
@@ -132,8 +138,9 @@ def _nominatives(tokens: Tokens, token: Ints, size: Ints, context: Floats) -> tu
     option, counts = lexicon.readings_of(form)
     word, cells = lexicon.word[option], lexicon.grammar[option]
     fills, lemma = cells[:, None] & _CELLS != 0, numbered(doc.repeat(counts).astype(np.int64) << 32 | word)[1]
-    is_free = (context[:, 0] > _ODDS_OF_CELL[-1]).repeat(size)  # of a preposition
-    odds = lexicon.prior[option] * _attested(doc, form, counts, lemma, has(cells, m.FIXED), is_lone & is_free)
+    is_governed = (context[:, 0] < _ODDS_OF_CELL[-1]).repeat(size)  # a preposition rules the nominative out
+    doubt = np.where(is_governed, 0, 1 + is_lone)
+    odds = lexicon.prior[option] * _attested(doc, form, counts, lemma, has(cells, m.FIXED), doubt)
     chosen, _ = _agreeing(odds, fills, counts, size, context)
     # The document's names then vote, the full ones most, so that a doubtful form follows the others.
     votes = np.bincount(lemma.take(chosen), np.where(is_lone, 0.25, 1), len(lemma))
@@ -150,17 +157,15 @@ def _beginnings(tokens: Tokens, token: Ints) -> Ints:
     return beginnings
 
 
+def _is_unknown(tokens: Tokens, token: Ints) -> Flags:
+    return has(tokens.lexicon.grammar[tokens.reading.take(token)], GUESSED) & (tokens.role.take(token) == Role.NAME)
+
+
 def _lone_names(tokens: Tokens, letters: Ints, is_free: Flags, in_full_name: Ints) -> Ints:
     """The words outside full names that may be a part of one, or whose nominative the dictionary does not know."""
     lone = where(among_letters(letters, "GHURSPCJKLM") & is_free)
-    is_unknown = has(tokens.lexicon.grammar[tokens.reading.take(lone)], GUESSED) & (tokens.role.take(lone) == Role.NAME)
     is_alike = locate(np.sort(_beginnings(tokens, in_full_name)), _beginnings(tokens, lone))[1]
-    return lone.compress(is_unknown | is_alike)
-
-
-def _keys(tokens: Tokens, word: Ints, size: Ints) -> Ints:
-    keys = tokens.lexicon.key[word].tolist()
-    return tokens.lexicon.word_ids(strings(" ".join(keys[a:b]) for a, b in pairwise(bounds_of(size).tolist())))
+    return lone.compress(_is_unknown(tokens, lone) | is_alike)
 
 
 def full_names(letters: Ints) -> tuple[Ints, Ints]:
@@ -168,6 +173,40 @@ def full_names(letters: Ints) -> tuple[Ints, Ints]:
     is_part[1:] |= (letters[:-1] == ord("I")) & (letters[1:] == ord("."))
     is_joined = is_part[:-1] & is_part[1:]
     return runs_among(_FULL_NAME, letters, np.append(is_joined, False) | np.append(False, is_joined))
+
+
+def _pairs(tokens: Tokens, token: Ints, *words: Ints) -> Hashes:
+    hashes: Hashes = reduce(chain, map(hash_numbers, (tokens.doc.take(token), *words)))
+    return hashes
+
+
+def _is_two_people(tokens: Tokens, letters: Ints, word: Ints, first: Ints, size: Ints) -> Flags:
+    """Whether each run opens with the surname of someone named before it, as in с Барбозой Нурмагомедов сразится."""
+    surnames = _pairs(tokens, first, word.take(first + size - 1))
+    order = surnames.argsort(kind="stable")
+    place, is_surname = locate(surnames.take(order), _pairs(tokens, first, word.take(first)))
+    is_later = np.append(order, 0).take(place, mode="clip") < np.arange(len(first))
+    is_two: Flags = is_surname & is_later & (size == 2) & ~among_letters(letters.take(first), "GM")
+    return is_two
+
+
+def _full_keys(tokens: Tokens, letters: Ints, word: Ints, first: Ints, size: Ints) -> tuple[Ints, Ints, Ints]:
+    """The ids of full names' keys, given names and surnames. A key has no patronymic or initial between those."""
+    last = first + size - 1
+    is_reversed = (size == 3) & (letters.take(last) == ord("P")) & (letters.take(first + 1) != ord("P"))
+    given, surname = first + is_reversed, np.where(is_reversed, first, last)
+    inside, name = spread(first, size), owners(size)
+    inside[bounds_of(size)[:-1][is_reversed, None] + np.arange(3)] = first[is_reversed, None] + (1, 2, 0)
+    is_keyed = ~among_letters(letters.take(inside), "I.P") | (inside == surname.take(name))
+    words = tokens.lexicon.key[word.take(inside.compress(is_keyed))].tolist()
+    bounds = bounds_of(np.bincount(name.compress(is_keyed), minlength=len(size))).tolist()
+    key = tokens.lexicon.word_ids(strings([" ".join(words[low:high]) for low, high in pairwise(bounds)]))
+    # Реджеп Эрдоган is Реджеп Тайип Эрдоган if the document began so, and Ле Пен is Марин Ле Пен.
+    order = np.argsort(-size, kind="stable")
+    longest, same = examples_of(_pairs(tokens, last, word.take(last - 1), word.take(last)).take(order))
+    key[order] = np.where(letters.take(last.take(order)) == ord("P"), key.take(order), key.take(order[longest[same]]))
+    earliest, same = examples_of(_pairs(tokens, first, word.take(given), word.take(surname)))
+    return key.take(earliest.take(same)), word.take(given), word.take(surname)
 
 
 def people(tokens: Tokens, grammar: Ints, letters: Ints, runs: tuple[Ints, Ints], is_free: Flags) -> list[Units]:
@@ -179,41 +218,27 @@ def people(tokens: Tokens, grammar: Ints, letters: Ints, runs: tuple[Ints, Ints]
     lone = _lone_names(tokens, letters, is_free, declined)
     if not len(token := np.concatenate((declined, lone))):
         return []
-    ones, declined_size = np.ones_like(lone), np.bincount(name, minlength=len(first))
-    context = _context(grammar, letters, np.concatenate((first, lone)), np.concatenate((size, ones)))
-    word = tokens.word.copy()
-    word[token], agrees = _nominatives(tokens, token, np.concatenate((declined_size, ones)), context)
+    ones, word = np.ones_like(lone), tokens.word.copy()
+    context = _context(tokens, grammar, letters, np.append(first, lone), np.append(size, ones))
+    word[token], agrees = _nominatives(tokens, token, np.append(np.bincount(name), ones), context)
 
-    # The key has the given name and then the surname, with no patronymic or initial between.
-    kept = where(agrees[: len(first)])
-    first, size = first.take(kept), size.take(kept)
-    last = first + size - 1
-    is_reversed = (size == 3) & (letters.take(last) == ord("P")) & (letters.take(first + 1) != ord("P"))
-    is_reversed &= letters.take(first) != ord("I")
-    is_full, is_place = letters.take(first) != ord("I"), letters.take(first) == ord("M")
-    given, surname = first + is_reversed, np.where(is_reversed, first, last)
-    inside, name = spread(first, size), owners(size)
-    inside[(bounds_of(size)[:-1, None] + np.arange(3))[is_reversed]] = first[is_reversed, None] + (1, 2, 0)
-    is_keyed = ~among_letters(letters.take(inside), "I.P") | (inside == surname.take(name))
-    key = _keys(tokens, word.take(inside.compress(is_keyed)), np.bincount(name.compress(is_keyed), minlength=len(size)))
-    # Реджеп Эрдоган is Реджеп Тайип Эрдоган, if the document began so.
-    pair = examples_of(word.take(given).astype(np.int64) << 32 | word.take(surname))[1]
-    earliest, same = examples_of(tokens.doc.take(first).astype(np.int64) << 32 | pair)
-    key = np.where(is_full, key.take(earliest.take(same)), key)
+    has_initials = letters.take(first) == ord("I")
+    is_full = agrees[: len(first)] & ~has_initials & ~_is_two_people(tokens, letters, word, first, size)
+    lone = np.append(lone, declined.compress((~is_full & ~has_initials).take(name)))
+    short, short_size = np.append(lone, first[has_initials]), np.append(np.ones_like(lone), size[has_initials])
+    word[short] = word.take(short + short_size - 1)
+    first, size = first.compress(is_full), size.compress(is_full)
+    word[first], given, surname = _full_keys(tokens, letters, word, first, size)
 
     # A lone word, or a surname with initials, counts for the person whom the document names in full.
-    person = first.compress(is_full & ~is_place)
-    short_names = word.take(np.concatenate([part.compress(is_full & ~is_place) for part in (given, surname)]))
-    word[first] = key
-    short, short_size = np.concatenate((lone, first[~is_full])), np.concatenate((ones, size[~is_full]))
-    found = mentions(replace(tokens, word=word), np.tile(person, 2), short_names, short)
-    is_mention = np.isin(short, found.first)
-    is_unknown = has(grammar.take(short), GUESSED) & (tokens.role.take(short) == Role.NAME)
-    is_renamed = ~is_mention & ((short_size > 1) | (is_unknown & (word.take(short) != tokens.word.take(short))))
-    keys, renamed = tokens.lexicon.key, short.compress(is_renamed)
-    as_name = m.NOUN | m.SURNAME | CAPITAL
+    is_person, keys = letters.take(first) != ord("M"), tokens.lexicon.key
+    short_names = np.append(given.compress(is_person), surname.compress(is_person))
+    found = mentions(replace(tokens, word=word), np.tile(first.compress(is_person), 2), short_names, short)
+    is_mention = locate(np.sort(found.first), short)[1]
+    is_renamed = _is_unknown(tokens, short) & (word.take(short) != tokens.word.take(short))
+    others = where(~is_mention & (is_renamed | (short_size > 1)))
     return [
-        Units(first[is_full], size[is_full], keys[key[is_full]], np.where(is_place, Role.NAME, Role.PERSON)[is_full]),
-        found._replace(size=short_size[is_mention], grammar=0, rarity=1.0),
-        Units(renamed, short_size[is_renamed], keys[word.take(renamed)], Role.NAME, as_name),
+        Units(first, size, keys[word.take(first)], np.where(is_person, Role.PERSON, Role.NAME)),
+        found._replace(size=short_size.compress(is_mention), grammar=0, rarity=1.0),
+        Units(short.take(others), short_size.take(others), keys[word.take(short.take(others))], Role.NAME),
     ]

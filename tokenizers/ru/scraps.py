@@ -13,7 +13,7 @@ from .words import LATIN, SHOUTED
 
 _ALSO_WORDS = frozenset("рис тело пол род пер с".split())  # as their keys
 _EXPRESSIONS = pair_hashes(word_list("ru-expressions"))
-_FOREIGN_PASSAGE = 6  # words
+_FOREIGN_PASSAGE, _RUSSIAN_DOCUMENT = 6, 40  # words
 
 
 def abbreviations(tokens: Tokens, letters: Ints) -> Ints:
@@ -27,7 +27,7 @@ def abbreviations(tokens: Tokens, letters: Ints) -> Ints:
 
 
 def foreign_passages(tokens: Tokens, letters: Ints) -> Ints:
-    """The lines of a translated abstract, a quoted post or a script, in a document that is mostly Russian."""
+    """The lines of a translated abstract, a quoted post or a script, in a document that has Russian text besides."""
     latin = where(letters == ord("f"))
     if len(latin) < _FOREIGN_PASSAGE:
         return latin[:0]
@@ -39,9 +39,11 @@ def foreign_passages(tokens: Tokens, letters: Ints) -> Ints:
     russian = sizes_of(bounds_of(is_russian).take(bounds_of(size)))
     full = full.compress(count.take(full) > 2 * russian)
     token = spread(lines.take(full), sizes_of(lines).take(full))
-    doc = tokens.doc.take(token)
-    in_passages = np.bincount(doc)
-    return token.compress((4 * in_passages < sizes_of(tokens.doc_bounds(len(in_passages)))).take(doc))
+    if not len(token):
+        return token
+    is_russian = among_letters(letters, "nvaq")
+    russian_words = np.bincount(tokens.doc.compress(is_russian), minlength=int(tokens.doc[-1]) + 1)
+    return token.compress((russian_words >= _RUSSIAN_DOCUMENT).take(tokens.doc.take(token)))
 
 
 def set_expressions(tokens: Tokens, letters: Ints) -> Ints:

@@ -14,7 +14,7 @@ from .words import GUESSED, by_word, cyrillic, key_of, senses_of
 
 _USUALLY_PLURAL = frozenset(
     """деньга санкция отход войско стих финанс инвестиция боеприпас выброс осадок запас лыжа конек
-    цветок овощ фрукт специя сапог ботинок кроссовок кроссовка наушник перчатка""".split()
+    дивиденд учение цветок овощ фрукт специя сапог ботинок кроссовок кроссовка наушник перчатка""".split()
 )
 _PLURAL_TITLES = frozenset("известие ведомость новость весть игра".split())
 _pieces = re.compile(r"(?<![^\s.])(?![А-ЯЁ]\.|[—–-]\s)[^\s.]+").findall  # the words, without initials or dashes
@@ -43,7 +43,11 @@ def _cased(form: str, word: _Word, is_own_capital: bool) -> str:
     if written.islower():
         return form
     if written.isupper():
-        is_acronym = is_own_capital and form == written.lower() and (len(form) <= 5 or word.grammar & m.FIXED)
+        is_acronym = (
+            is_own_capital
+            and form == written.lower()
+            and (max(map(len, form.split("-"))) <= 5 or word.grammar & m.FIXED)
+        )
         return written if is_acronym else form.title() if word.role == Role.NAME else form
     if written[1:].islower():
         return form.capitalize() if is_own_capital or word.role == Role.NAME else form
@@ -182,7 +186,8 @@ def _nominative(keyword: Written, pieces: list[str], senses: dict[str, list[Sens
 
 def _as_written(written: str, keys: tuple[str, ...], opens_sentence: bool) -> str:
     """For a keyword with Latin words, numbers or punctuation."""
-    return written[0].lower() + written[1:] if opens_sentence and keys[0].startswith("не ") else written
+    is_clause = keys[0].startswith(("не ", "нет ", "без ", "через ", "спустя ", "минута ", "ждать "))
+    return written[0].lower() + written[1:] if opens_sentence and is_clause else written
 
 
 def nominatives(keywords: Sequence[Written]) -> list[str]:

@@ -17,7 +17,7 @@ from .morphology import has
 from .words import CAPITAL, LATIN
 
 # letters.py explains the letters.
-_WITH_ADJECTIVE = re.compile(rb"J[Ja]{0,2}(?:[nCLMK]|[HG](?![RSUP]))|C(?:[CLM](?![RSUGH]))?")
+_WITH_ADJECTIVE = re.compile(rb"J[Ja]{0,2}(?:[nCLMK]|[HG](?![RSUP]))|C(?:[CLM](?![RSUGHL])|(?![A-Z]))")
 _REPEAT_ODDNESS = 2  # so that a title is spelled from a marked occurrence
 _INSTITUTIONS = frozenset(
     "академия институт университет музей комитет служба ассоциация палата министерство федерация лига кубок".split()
@@ -46,7 +46,7 @@ def quoted_titles(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
 
 def latin_titles(tokens: Tokens, letters: Ints) -> Units:
     first, size = find_runs(_LATIN, letters)
-    is_kept = reduce_runs(np.minimum, tokens.role, first, size) > Role.OTHER
+    is_kept = reduce_runs(np.maximum, tokens.role, first, size) > Role.OTHER
     first, size = first.compress(is_kept), size.compress(is_kept)
     return Units(first, size, joined_keys(tokens, first, size, " "), Role.NAME, LATIN)
 
