@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Floats, Ints, changes, ordered_by, run_bounds, sizes_of
+from pipeline.arrays import Flags, Floats, Ints, changes, ordered_by, run_bounds, sizes_of
 from pipeline.keywords.candidates import Candidates
-from pipeline.learning.matrices import records
+from pipeline.learning.matrices import only_rows, records
 from pipeline.learning.pieces import Pieces
-from pipeline.learning.tags import KnownTags
+from pipeline.learning.tags import NEW, KnownTags
 
 
 class Mentions(NamedTuple):
@@ -20,15 +20,25 @@ class Mentions(NamedTuple):
     features: Floats
 
 
-def mentions_of(candidates: Candidates, pieces: Pieces, tags: KnownTags) -> Mentions:
-    start, size, pattern = tags.patterns.find(pieces.hashes[:-1])
-    opens_token = np.zeros(len(pieces.hashes), bool)
-    opens_token[pieces.token_bounds] = True
-    is_whole = opens_token.take(start) & opens_token.take(start + size)
-    token = pieces.token_bounds.searchsorted(start, "right") - 1
-    doc = candidates.doc_bounds.searchsorted(token, "right") - 1
+class _Matches(NamedTuple):
+    tag: Ints
+    token: Ints
+    size: Ints  # in pieces
+    is_whole: Flags  # whether it starts and ends where tokens do
 
-    order, key = ordered_by(doc * len(tags) + tags.tag_of_pattern.take(pattern))
+
+def _matches(candidates: Candidates, pieces: Pieces, tags: KnownTags) -> _Matches:
+    start, size, pattern = tags.patterns.find(pieces.hashes[:-1])
+    token, last = (pieces.token_bounds.searchsorted(piece, "right") - 1 for piece in (start, start + size - 1))
+    is_whole = (pieces.token_bounds.take(token) == start) & (pieces.token_bounds.take(last + 1) == start + size)
+    tag = np.where(is_whole, tags.in_text(pattern, candidates, token, last + 1 - token), tags.tag_of_pattern[pattern])
+    return only_rows(_Matches(tag, token, size, is_whole), tag != NEW)
+
+
+def mentions_of(candidates: Candidates, pieces: Pieces, tags: KnownTags) -> Mentions:
+    tag, token, size, is_whole = _matches(candidates, pieces, tags)
+    doc = candidates.doc_bounds.searchsorted(token, "right") - 1
+    order, key = ordered_by(doc * len(tags) + tag)
     bounds = run_bounds(changes(key))
     firsts, count = bounds[:-1], sizes_of(bounds)
     doc, tag = np.divmod(key.take(firsts), len(tags))

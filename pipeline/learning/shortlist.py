@@ -130,7 +130,7 @@ def shortlist_of(scores: Scores, pieces: Pieces, df_of_pair: Ints, tags: KnownTa
     return Shortlist(
         doc=keywords.doc,
         pair=pairs,
-        tag=tags.with_identities(cues["keyword"]),
+        tag=tags.in_text(tags.patterns_of(cues["keyword"]), scores.candidates, keywords.shown, keywords.size),
         plain_rank=np.where(keywords.is_plain, keywords.plain_above, UNRANKED),
         prominence=2 / (keywords.rank + 4),
         first=keywords.first,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.analysis.analyser import analyser_for
-from pipeline.arrays import Floats, Hashes, Ints, locate, look_up, strings, where
+from pipeline.arrays import Floats, Hashes, Ints, locate, look_up, mapped, strings, where
 from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates, frequencies_of
 from pipeline.keywords.score import KeywordOptions, Scores
@@ -58,8 +58,14 @@ class Tagging:
         doc, tag, listed, _ = (column.take(places) for column in self._proposals)
         is_new, term = tag == NEW, np.empty(len(places), object)
         term[is_new] = strings(spell(self._candidates, self._shortlist.pair.take(listed[is_new]), self._analysis))
-        term[~is_new] = strings(map(self._tags.spellings.__getitem__, tag[~is_new].tolist()))
-        return Tagged(doc, tag, term.tolist(), self._probability.take(places), self._features.take(places))
+        # A name that the text has only inflected may prove to be a known tag once it is spelled.
+        tag[is_new] = mapped(self._tags.spelled, tag.dtype, term[is_new])
+        term[tag != NEW] = strings(map(self._tags.spellings.__getitem__, tag[tag != NEW].tolist()))
+        first_with = {row: number for number, row in reversed(list(enumerate(zip(doc.tolist(), term, strict=True))))}
+        kept = np.array(sorted(first_with.values()), int)
+        return Tagged(
+            doc[kept], tag[kept], term[kept].tolist(), self._probability[places[kept]], self._features[places[kept]]
+        )
 
     def best(self, choice: Choice) -> Tagged:
         return self._spelled(choice.best(self._proposals, self._fragments, self._probability))
@@ -70,8 +76,7 @@ class Tagging:
 
     def tag_named(self, term: str) -> int:
         """The known tag that a term is, in any inflection, or NEW."""
-        tags = [self._tags.spelled(term), *self._tags.with_identities(self._identities(term)).tolist()]
-        return next((tag for tag in tags if tag != NEW), NEW)
+        return self._tags.typed(term, self._identities(term), self.lang)
 
     def named(self, term: str) -> Tagged:
         """The proposals for a term."""
