@@ -60,6 +60,9 @@ class Adapter(ABC):
     # Gives the forms to show. None shows keywords as written.
     respell: Callable[[Sequence[Written]], list[str]] | None = None
 
+    # Where keys are stems: reduces a lower-case word so that only its inflections are alike. None if keys are lemmas.
+    uninflected: Callable[[str], str] | None = None
+
     def fold(self, text: Text) -> Text:
         """The text to cut and match in, of the same length as the text to show."""
         return text

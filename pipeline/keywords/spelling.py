@@ -9,7 +9,7 @@ from pipeline.keywords.candidates import Candidates
 from pipeline.options import Analysis
 
 
-def _as_written(candidates: Candidates, token: Ints, size: Ints) -> list[str]:
+def as_written(candidates: Candidates, token: Ints, size: Ints) -> list[str]:
     start = candidates.start.take(token)
     chars = candidates.end.take(token + size - 1) - start
     bounds = bounds_of(chars)
@@ -23,7 +23,7 @@ def spell(candidates: Candidates, pairs: Ints, analysis: Analysis) -> list[str]:
         return list(first_key)
     analyser = analyser_for(candidates.lang, analysis)
     adapter = analyser.adapter
-    written = [text if text.isalnum() else adapter.as_keyword(text) for text in _as_written(candidates, token, size)]
+    written = [text if text.isalnum() else adapter.as_keyword(text) for text in as_written(candidates, token, size)]
     if adapter.respell:
         every_key = tuple(candidates.keys.take(candidates.word.take(spread(token, size))).tolist())
         keys = [every_key[low:high] for low, high in pairwise(bounds_of(size).tolist())]

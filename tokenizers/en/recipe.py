@@ -22,13 +22,14 @@ from .letters import AFTER_NOUN, BEFORE_NOUN, LETTER, PLURAL, analyse
 from .names import institutions, people, with_mentions
 from .opinions import evaluations, negations, without_copula
 from .verbs import roles_in_context
-from .words import stem_of
+from .words import stem_of, without_number
 
 
 class English(WithLatinWords):
     style = KeywordStyle.beside(__file__)
     conjunctions = frozenset(("and", "&", "of"))
     personal_words = frozenset("i me my i'm i've very really too so ! love".split())
+    uninflected = staticmethod(without_number)
 
     def cut(self, text: Text, lexicon: Lexicon) -> Cut:
         return cut_at_spaces(text, lexicon, analyse)

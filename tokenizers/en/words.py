@@ -62,6 +62,11 @@ def _role(form: str, word: str) -> int:
     return Role.ACTION if word.endswith("ing") and len(word) > 5 else Role.NOUN
 
 
+def without_number(word: str) -> str:
+    """What a singular and its plural share: `polic` for policy and policies. Unlike a stem, it keeps other suffixes."""
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", _IRREGULAR_PLURALS.get(word, word))).rstrip("iesy")
+
+
 def _key(word: str) -> str:
     if len(word) > _LONGEST_WORD:
         return word
