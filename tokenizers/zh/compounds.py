@@ -6,7 +6,8 @@ The letters:
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,25 +15,11 @@ from pipeline.analysis.chars import Forms, one_of
 from pipeline.analysis.contract import Traits
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Flags, Ints, among, locate, where
-from pipeline.hashes import chain, hash_numbers, hash_runs
+from pipeline.analysis.units import Units
+from pipeline.arrays import Flags, Ints, among, where
 
 from .dictionary import Words
-from .grammar import (
-    AFTER_VERB,
-    BEFORE_VERB,
-    COMPOUND,
-    MAY_BE_NAME,
-    MEASURE,
-    PLACE,
-    PROPER,
-    TITLE,
-    VERB,
-    Sentences,
-    Unit,
-    lettered,
-)
-from .people import NAME_RARITY
+from .grammar import COMPOUND, NAME_RARITY, NO_UNITS, Flag, Found, Sentences, lettered, units_in
 
 _ORGANISATIONS = frozenset(
     "委员会 理事会 基金会 联合会 协会 学会 商会 联盟 组织 大学 学院 中学 小学 研究院 研究所 科学院 实验室 医院 "
@@ -41,6 +28,7 @@ _ORGANISATIONS = frozenset(
 )
 _PATTERN = re.compile(rb"[P<\[](?:(?<=P)[Pn]{1,4}O{1,2}|(?<=<)[PnOs]{2,5}>|(?<=\[)[PnOs]{2,8}\])")
 _LONGEST_QUOTED, _LONGEST_TITLE = 6, 14  # characters
+_MOST_QUOTED_WORDS = 8
 _is_opening_quote, _is_closing_quote = one_of("“「『"), one_of("”」』")
 
 
@@ -59,58 +47,68 @@ def foreign_letters(forms: Forms, role: Ints) -> Ints:
     return lettered((_is_opening_quote(first), "<"), (_is_closing_quote(first), ">"), *marks, (role > Role.LINK, "n"))
 
 
-def _repeats(tokens: Tokens, terms: list[Unit]) -> Iterator[Unit]:
-    """Every place where a term's document has its words."""
-    first, size = np.array([term[:2] for term in terms]).T
-    is_first_word = np.zeros(tokens.lexicon.key.size, bool)
-    is_first_word[tokens.word.take(first)] = True
-    start = where(is_first_word.take(tokens.word))
-    hashes = tokens.hashes
-    for length in set(size.tolist()):
-        own, others = where(size == length), start[start + length < len(hashes)]
-        quoted, seen = (
-            chain(hash_runs(hashes, at, np.full(len(at), length)), hash_numbers(tokens.doc.take(at)))
-            for at in (first.take(own), others)
-        )
-        order = quoted.argsort()
-        place, is_same = locate(quoted.take(order), seen)
-        for token, term in zip(others[is_same].tolist(), own.take(order.take(place[is_same])).tolist(), strict=True):
-            yield Unit(token, *terms[term][1:])
+def _with_repeats(tokens: Tokens, terms: Units) -> Units:
+    """The terms, and every other place where their documents have the same words."""
+    is_first, is_second = np.zeros((2, tokens.lexicon.key.size), bool)
+    is_first[tokens.word.take(terms.first)] = is_second[tokens.word.take(terms.first + 1)] = True
+    start = where(is_first.take(tokens.word))
+    start = start[is_second.take(tokens.word.take(start + 1))]
+    known = defaultdict[tuple[int, int], dict[bytes, int]](dict)
+    for term, (first, size) in enumerate(zip(terms.first.tolist(), terms.size.tolist(), strict=True)):
+        known[tokens.doc.item(first), tokens.word.item(first)][tokens.word[first : first + size].tobytes()] = term
+    openings = zip(tokens.doc.take(start).tolist(), tokens.word.take(start).tolist(), strict=True)
+    found = [
+        (first, term)
+        for first, opening in zip(start.tolist(), openings, strict=True)
+        for words, term in known.get(opening, {}).items()
+        if tokens.word[first : first + _MOST_QUOTED_WORDS].tobytes().startswith(words)
+    ]
+    places, same = np.array(found).T
+    return Units(places, terms.size.take(same), terms.key.take(same), np.take(terms.role, same))
 
 
-def compounds(sentences: Sentences) -> tuple[list[Unit], list[Unit]]:
-    """Quoted terms that could not be phrases, such as “接诉即办”, and organisations of three words or more."""
-    quoted, organisations = [], []
-    for first, run, shape in sentences.find(_PATTERN, COMPOUND):
-        text = run.replace(" ", "")
-        if shape[0] == "P":
-            organisations.append(Unit(first, len(shape), text, Role.NAME, PROPER, rarity=NAME_RARITY))
-        elif shape[0] == "[" and len(text) - 2 <= _LONGEST_TITLE:
-            quoted.append(Unit(first + 1, len(shape) - 2, text[1:-1], Role.NAME, PROPER))
-        elif len(text) - 2 <= _LONGEST_QUOTED and min(map(len, run.split()[1:-1])) == 1 and "的" not in text:
-            quoted.append(Unit(first + 1, len(shape) - 2, text[1:-1], Role.NOUN))
-    quoted = sorted(_repeats(sentences.tokens, quoted), key=lambda term: -term.size) if quoted else []
-    return quoted, organisations
+@lru_cache(50_000)
+def _compound(run: str, shape: str) -> Found:
+    words = run.split()
+    if shape[0] not in "<[":
+        return Found("".join(words), Role.NAME)
+    text = "".join(words[1:-1])
+    if shape[0] == "[":
+        return Found(text, Role.NAME if len(text) <= _LONGEST_TITLE else 0, 1, 1)
+    is_term = len(text) <= _LONGEST_QUOTED and min(map(len, words[1:-1])) == 1 and "的" not in text
+    return Found(text, Role.NOUN if is_term else 0, 1, 1)
+
+
+def compounds(sentences: Sentences) -> tuple[Units, Units]:
+    """Titles and quoted terms that could not be phrases, such as “接诉即办”; and long names of organisations."""
+    runs = sentences.find(_PATTERN, COMPOUND)
+    units = units_in(runs, list(map(_compound, runs.words, runs.shape)), Flag.PROPER, NAME_RARITY)
+    quoted = where((units.first > runs.first) & np.greater(units.role, 0))
+    if not len(quoted):
+        return NO_UNITS, units
+    return _with_repeats(sentences.tokens, Units(*(np.take(column, quoted) for column in units[:4]))), units
 
 
 def roles_in_context(tokens: Tokens) -> Ints:
     """A verb that is a predicate names nothing, and nor does the title beside a person."""
     role, reading, grammar = tokens.role.copy(), tokens.reading, tokens.lexicon.grammar
     verb = where(role == Role.ACTION)
-    is_predicate = (grammar[reading.take(verb - 1)] & BEFORE_VERB) | (grammar[reading.take(verb + 1)] & AFTER_VERB)
+    is_predicate = (grammar[reading.take(verb - 1)] & Flag.BEFORE_VERB) | (
+        grammar[reading.take(verb + 1)] & Flag.AFTER_VERB
+    )
     role[verb[is_predicate > 0]] = Role.OTHER
     counted = where(tokens.role == Role.NUMBER) + 1
-    counted = counted[(grammar[reading.take(counted)] & MEASURE > 0) & (role.take(counted) > Role.OTHER)]
+    counted = counted[(grammar[reading.take(counted)] & Flag.MEASURE > 0) & (role.take(counted) > Role.OTHER)]
     role[counted[role.take(counted) < Role.TERM]] = Role.OTHER
     person = where(role == Role.PERSON)
     beside = np.concatenate((person - 1, person + 1))
-    role[beside[(grammar[reading.take(beside)] & TITLE > 0) & (role.take(beside) != Role.TERM)]] = Role.OTHER
+    role[beside[(grammar[reading.take(beside)] & Flag.TITLE > 0) & (role.take(beside) != Role.TERM)]] = Role.OTHER
     return role
 
 
 def joins(left: Traits, right: Traits) -> Flags:
     """A name with a verb is a clause. A name and a title, or two places, are two things."""
     either, both = left.grammar | right.grammar, left.grammar & right.grammar
-    is_apart = ((either & PROPER > 0) & (either & (VERB | TITLE) > 0)) | (both & PLACE > 0)
-    is_apart |= (either & TITLE > 0) & (either & MAY_BE_NAME > 0)
+    is_apart = ((either & Flag.PROPER > 0) & (either & (Flag.VERB | Flag.TITLE) > 0)) | (both & Flag.PLACE > 0)
+    is_apart |= (either & Flag.TITLE > 0) & (either & Flag.MAY_BE_NAME > 0)
     return np.logical_not(is_apart)

@@ -1,39 +1,47 @@
 """A word's grammar bits: a letter for each of the patterns that find units, and some flags."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import find_runs, joined_keys
-from pipeline.arrays import Flags, Ints, where
+from pipeline.analysis.units import Units, find_runs, joined_keys
+from pipeline.arrays import Flags, Ints, strings, where
 
-# The patterns, by the byte that holds their letter.
-TRANSLITERATION, OPINION, COMPOUND = range(3)
+# The low bytes. Three hold letters, and the last a small number.
+TRANSLITERATION, OPINION, COMPOUND, NAME_EVIDENCE = range(4)
 _BREAK, _ANY_OTHER = ord(","), ord("-")
-ALL_BREAKS = int.from_bytes(bytes([_BREAK] * 3))
+_ALL_BREAKS = int.from_bytes(bytes([_BREAK] * 3))
 
-(
-    TITLE,  # 总统, 教授
-    BEFORE_NAME,  # a word that a person often follows: a title, 会见, the comma of a list
-    AFTER_NAME,  # or comes before: a title, 说, 等
-    AFTER_NOUN,  # 的, or a full stop
-    SURNAME,  # alone
-    OPENS_NAME,  # a surname with more of the name, or with a word glued before it
-    GIVEN_NAME,  # or a piece of one
-    MAY_BE_NAME,  # a guess of jieba's, or a rare word that it takes for a person
-    PROPER,  # any name
-    PLACE,
-    NUMERAL,
-    MEASURE,  # after a numeral: 条, or a guess of jieba's that starts with it
-    SUBJECT,  # of an opinion
-    VERB,  # one that the dictionary does not know as a noun too
-    BEFORE_VERB,  # an adverb, an auxiliary, a subject
-    AFTER_VERB,  # 了, or the start of an object
-) = (1 << bit for bit in range(24, 40))
+NAME_RARITY = 1.15  # about that of a word which the dictionary lacks
+NO_UNITS = Units(np.zeros(0, np.int64), np.zeros(0, np.int64), strings(()), Role.NOUN)
+
+
+class Flag:
+    (
+        TITLE,  # 总统, 教授
+        BEFORE_NAME,  # a word that a person often follows: a title, 会见, the comma of a list
+        AFTER_NAME,  # or comes before: a title, 说, 等
+        AFTER_NOUN,  # 的, or a full stop
+        SURNAME,  # alone
+        OPENS_NAME,  # a surname with more of the name
+        LONG_SURNAME,  # it starts with one of two characters
+        AFTER_GLUED_WORD,  # the surname is its second character: 对王
+        GIVEN_NAME,  # or a piece of one
+        MAY_BE_CUT,  # its last character may be another word: 明说
+        MAY_BE_NAME,  # a guess of jieba's, or a rare word that it takes for a person
+        PROPER,  # any name
+        PLACE,
+        NUMERAL,
+        MEASURE,  # after a numeral: 条, or a guess of jieba's that starts with it
+        SUBJECT,  # of an opinion
+        VERB,  # one that the dictionary does not know as a noun too
+        BEFORE_VERB,  # an adverb, an auxiliary, a subject
+        AFTER_VERB,  # 了, or the start of an object
+    ) = (1 << bit for bit in range(32, 51))
 
 
 def lettered(*rules: tuple[Flags, str]) -> Ints:
@@ -44,26 +52,40 @@ def lettered(*rules: tuple[Flags, str]) -> Ints:
     return letters
 
 
-def packed(letters: Sequence[Ints], flags: dict[int, Flags]) -> Ints:
-    """The grammar of some words, from their letters in the order of the patterns."""
-    places = [1 << 8 * pattern for pattern in range(len(letters))]
-    grammar: Ints = np.array([*places, *flags]) @ np.array([*letters, *flags.values()])
+def packed(low_bytes: Sequence[Ints], flags: dict[int, Flags]) -> Ints:
+    places = [1 << 8 * byte for byte in range(len(low_bytes))]
+    grammar: Ints = np.array([*places, *flags]) @ (np.array([*low_bytes, *flags.values()]) & 0xFF)
     return grammar
 
 
-class Unit(NamedTuple):
-    """One row of `pipeline.analysis.units.Units`."""
+class Runs(NamedTuple):
+    """The matches of a pattern."""
 
-    first: int
-    size: int
+    first: Ints
+    size: Ints
+    words: list[str]  # the keys of each, with spaces between
+    shape: list[str]  # its letters
+
+
+class Found(NamedTuple):
+    """The unit in a run."""
+
     key: str
-    role: int
-    grammar: int = 0
-    oddness: int = 0
-    rarity: float = 1.0
+    role: int  # 0 if it has none
+    skipped: int = 0  # tokens at its start that are no part of the unit
+    left_over: int = 0  # and at its end
     keeps_words: bool = True
     spare_start: int = 0
     spare_end: int = 0
+
+
+def units_in(runs: Runs, found: list[Found], grammar: int = 0, rarity: float = 1.0) -> Units:
+    if not found:
+        return NO_UNITS
+    key, *traits = zip(*found, strict=True)
+    role, skipped, left_over, keeps_words, spare_start, spare_end = np.array(traits)
+    first, size = runs.first + skipped, runs.size - skipped - left_over
+    return Units(first, size, strings(key), role, grammar, 0, rarity, keeps_words > 0, spare_start, spare_end)
 
 
 class Sentences:
@@ -71,31 +93,35 @@ class Sentences:
 
     def __init__(self, tokens: Tokens) -> None:
         lexicon, reading = tokens.lexicon, tokens.reading
-        self.tokens, self.grammar = tokens, lexicon.grammar[reading]
+        self.tokens, self.grammar = tokens, lexicon.grammar[reading].astype("<i8", copy=False)
         # The user's lists have the last word, but 不 on a stop list still negates.
-        is_listed = (tokens.word != lexicon.word[reading]) | (tokens.role != lexicon.role[reading])
-        listed = where(is_listed)
-        is_function_word = (tokens.role.take(listed) == Role.STOP) & (lexicon.role[reading.take(listed)] <= Role.OTHER)
-        self.grammar[listed[~is_function_word]] = ALL_BREAKS
+        listed = where((tokens.word != lexicon.word[reading]) | (tokens.role != lexicon.role[reading]))
+        if len(listed):
+            is_function_word = (tokens.role[listed] == Role.STOP) & (lexicon.role[reading[listed]] <= Role.OTHER)
+            self.grammar[listed[~is_function_word]] = _ALL_BREAKS
         self.touches_next = np.append(tokens.end[:-1] == tokens.start[1:], True)
-        self._after_space = where(~self.touches_next) + 1
+        # By place in a line of letters, in which each space has one too.
+        after_space = where(~self.touches_next) + 1
+        self._spaces = after_space + np.arange(len(after_space))
+        self._is_token = np.ones(len(reading) + len(after_space), bool)
+        self._is_token[self._spaces] = False
 
-    def words(self, first: Ints, size: Ints) -> list[str]:
-        """The keys of each run, with spaces between."""
-        return list(joined_keys(self.tokens, first, size, " "))
+    def have(self, token: Ints, flag: int) -> Flags:
+        flags: Flags = self.grammar.take(token, mode="wrap") & flag > 0
+        return flags
 
-    def letters(self, which: int) -> Ints:
-        return self.grammar.astype("<i8", copy=False).view(np.uint8)[which::8]
+    def byte(self, which: int) -> Ints:
+        return self.grammar.view(np.uint8)[which::8]
 
-    def find(self, pattern: re.Pattern[bytes], which: int) -> Iterator[tuple[int, str, str]]:
-        """The first token, the words and the letters of each match."""
-        letters = self.letters(which)
-        if len(self._after_space):
-            letters = np.insert(letters, self._after_space, _BREAK)
+    def find(self, pattern: re.Pattern[bytes], which: int, with_word_before: str = " ") -> Runs:
+        """A match that starts with the letter `with_word_before` takes the word before it in too."""
+        letters = np.full(len(self._is_token), _BREAK, np.uint8)
+        letters[self._is_token] = self.byte(which)
         place, size = find_runs(pattern, letters)
         if not len(place):
-            return iter(())
-        first = place - (self._after_space + np.arange(len(self._after_space))).searchsorted(place)
-        line = letters.tobytes().decode()
-        shapes = map(line.__getitem__, map(slice, place.tolist(), (place + size).tolist()))
-        return zip(first.tolist(), self.words(first, size), shapes, strict=True)
+            return Runs(place, size, [], [])
+        takes_more = letters.take(place) == ord(with_word_before)
+        place, size = place - takes_more, size + takes_more
+        first, line = place - self._spaces.searchsorted(place), letters.tobytes().decode()
+        shapes = [line[start:end] for start, end in zip(place.tolist(), (place + size).tolist(), strict=True)]
+        return Runs(first, size, joined_keys(self.tokens, first, size, " ").tolist(), shapes)

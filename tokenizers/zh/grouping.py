@@ -1,39 +1,48 @@
 """Making one token of each name, term and opinion."""
 
-from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, mentions, with_units
-from pipeline.arrays import spread, strings, where
+from pipeline.arrays import bounds_of, spread, strings, where
 
 from .compounds import compounds, roles_in_context
-from .grammar import OPINION, SURNAME, TITLE, Sentences, Unit
+from .grammar import OPINION, Flag, Sentences
 from .opinions import opinions
 from .people import people
 from .transliterations import foreign_names
 
 
-def _apart(units: Iterable[Unit], tokens: int) -> list[Unit]:
-    """Of those that overlap, the first."""
-    kept, is_taken = [], bytearray(tokens)
-    for unit in units:
-        first, end = unit.first, unit.first + unit.size
-        if is_taken.find(1, first, end) < 0:
-            is_taken[first:end] = b"\1" * unit.size
-            kept.append(unit)
-    return kept
+def _stacked(kinds: list[Units]) -> Units:
+    sizes = [len(units.first) for units in kinds]
+    columns = [np.empty(sum(sizes), dtype) for dtype in (int, int, object, int, int, int, float, bool, int, int)]
+    for units, end, size in zip(kinds, np.cumsum(sizes).tolist(), sizes, strict=True):
+        for column, values in zip(columns, units, strict=True):
+            column[end - size : end] = values
+    return Units(*columns)
+
+
+def _apart(units: Units, tokens: int) -> Units:
+    """In the order of the text. Of those that overlap, the one that was given first stays."""
+    unit = where(np.greater(units.role, 0))
+    size = units.size.take(unit)
+    inside, holder = spread(units.first.take(unit), size), np.empty(tokens, np.int32)
+    holder[inside[::-1]] = (owner := unit.repeat(size))[::-1]
+    unit = unit[np.logical_and.reduceat(holder.take(inside) == owner, bounds_of(size)[:-1])]
+    unit = unit.take(units.first.take(unit).argsort())
+    return Units(*(np.take(column, unit) for column in units))
 
 
 def _without_negated_verbs(sentences: Sentences, units: Units) -> Tokens:
     """没给发票 counts for 发票, but not for 给."""
-    negated = where(np.logical_and(np.greater_equal(units.role, Role.OPINION), units.keeps_words))
+    negated = where(np.greater_equal(units.role, Role.OPINION) & units.keeps_words)
+    if not len(negated):
+        return sentences.tokens
     inside, role = spread(units.first.take(negated), units.size.take(negated)), sentences.tokens.role.copy()
-    role[inside[sentences.letters(OPINION).take(inside) != ord("n")]] = Role.STOP
+    role[inside[sentences.byte(OPINION)[inside] != ord("n")]] = Role.STOP
     return replace(sentences.tokens, role=role)
 
 
@@ -47,19 +56,18 @@ def _with_mentions(tokens: Tokens) -> Tokens:
     is_short_name = np.zeros(lexicon.key.size, bool)
     is_short_name[short_name] = True
     token = where(is_short_name.take(tokens.word))
-    own, following = (lexicon.grammar[tokens.reading.take(at)] for at in (token, token + 1))
     is_long = tokens.end.take(token) - tokens.start.take(token) > 1
-    may_mention = (is_long | ((own & SURNAME > 0) & (following & TITLE > 0))) & (tokens.role.take(token) > Role.STOP)
-    return with_units(tokens, mentions(tokens, person, short_name, token[may_mention]))
+    has_title = lexicon.grammar[tokens.reading.take(token + 1)] & Flag.TITLE > 0
+    token = token[(is_long | has_title) & (tokens.role.take(token) > Role.STOP)]
+    return with_units(tokens, mentions(tokens, person, short_name, token)) if len(token) else tokens
 
 
 def regrouped(tokens: Tokens) -> Tokens:
     sentences = Sentences(tokens)
     quoted, organisations = compounds(sentences)
-    found = chain(quoted, foreign_names(sentences), people(sentences), organisations, opinions(sentences))
-    if units := sorted(_apart(found, len(tokens.doc))):
-        first, size, key, *traits = zip(*units, strict=True)
-        columns = Units(np.array(first), np.array(size), strings(key), *map(np.array, traits))
-        tokens = with_units(_without_negated_verbs(sentences, columns), columns)
+    kinds = [quoted, foreign_names(sentences), people(sentences), organisations, opinions(sentences)]
+    if kinds := [units for units in kinds if len(units.first)]:
+        units = _apart(_stacked(kinds), len(tokens.doc))
+        tokens = with_units(_without_negated_verbs(sentences, units), units)
     tokens = _with_mentions(tokens)
     return replace(tokens, role=roles_in_context(tokens))

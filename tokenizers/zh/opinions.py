@@ -8,18 +8,18 @@ The letters:
 """
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from pipeline.analysis.chars import one_of
 from pipeline.analysis.roles import Role
+from pipeline.analysis.units import Units
 from pipeline.arrays import Ints, picked, where
 
 from .adverbs import ADJECTIVES, DEGREES, EXCESSES, FILLERS, LEADS, NEGATIONS, OPINIONS, PARTICLES, negates, parted
 from .dictionary import Words, entry
-from .grammar import OPINION, SUBJECT, Sentences, Unit, lettered
+from .grammar import OPINION, Flag, Found, Sentences, lettered, units_in
 
 _RESULTS = frozenset(
     "不了 不到 不上 不下 不出 不开 不动 不住 不着 不清 不完 不起 不惯 不掉 不进 不下去 不出来 不进去".split()
@@ -116,25 +116,21 @@ def _key(words: list[str], shape: str) -> str:
 
 
 @lru_cache(50_000)
-def _opinion(run: str, shape: str, has_subject: bool) -> Unit:
-    words, fillers = run.split(), len(shape) - len(shape.lstrip("f"))
-    key, has_object = _key(words, shape), bool(re.search("[vxc]n+$", shape))
+def _opinion(run: str, shape: str, has_subject: bool, noun_follows: bool) -> Found:
+    words = run.split()
+    if words[0] == "非" or (noun_follows and (shape[0] == "u" or (shape == "Na" and words[0] == "不"))):
+        role = Role.MODIFIER if noun_follows and shape[1] != "n" else Role.NOUN  # 不饱和脂肪酸, 非线性
+        return Found("".join(words), role, keeps_words=False)
+    key, has_object = _key(words, shape), shape[-1] == "n" and shape.rstrip("n")[-1] in "vxc"
+    fillers = len(shape) - len(shape.lstrip("f"))
     if has_subject and (fillers or shape == "a" or run in _TAKE_VERBS):
-        return Unit(0, len(words), key, Role.PREDICATE, keeps_words=has_object)
-    return Unit(fillers, len(words) - fillers, key, Role.OPINION, keeps_words=has_object)
+        return Found(key, Role.PREDICATE, keeps_words=has_object)
+    return Found(key, Role.OPINION, fillers, keeps_words=has_object)
 
 
-def opinions(sentences: Sentences) -> Iterator[Unit]:
-    tokens, grammar = sentences.tokens, sentences.grammar
-    for first, run, shape in sentences.find(_PATTERN, OPINION):
-        if shape[0] == "c":
-            first, run, shape = first - 1, f"{tokens.lexicon.key[tokens.word[first - 1]]} {run}", "v" + shape
-        after = first + len(shape)
-        noun_follows = grammar.item(after) & SUBJECT and sentences.touches_next[after - 1]
-        if run.startswith("非 ") or (noun_follows and (shape[0] == "u" or (shape == "Na" and run.startswith("不 ")))):
-            role = Role.MODIFIER if noun_follows and shape[1] != "n" else Role.NOUN  # 不饱和脂肪酸, 非线性
-            yield Unit(first, len(shape), run.replace(" ", ""), role, keeps_words=False)
-        else:
-            has_subject = grammar.item(first - 1) & SUBJECT and sentences.touches_next[first - 1]
-            opinion = _opinion(run, shape, bool(has_subject))
-            yield Unit(first + opinion.first, *opinion[1:])
+def opinions(sentences: Sentences) -> Units:
+    runs = sentences.find(_PATTERN, OPINION, with_word_before="c")
+    before, last = runs.first - 1, runs.first + runs.size - 1
+    has_subject = sentences.have(before, Flag.SUBJECT) & sentences.touches_next.take(before)
+    noun_follows = sentences.have(last + 1, Flag.SUBJECT) & sentences.touches_next.take(last)
+    return units_in(runs, list(map(_opinion, runs.words, runs.shape, has_subject.tolist(), noun_follows.tolist())))

@@ -1,49 +1,32 @@
 """Chinese and Japanese people, whom jieba cuts into pieces or glues to their neighbours.
 
-A surname and the characters after it are a name if the evidence adds up: that of the characters themselves, and that
-of the words beside them anywhere in the document.
+A surname and the one or two characters after it are a name if the evidence adds up: that of the characters, of the
+dictionary, and of the words beside them anywhere in the document.
 """
-
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import accumulate
 
 import numpy as np
 
-from pipeline.analysis.chars import one_of
+from pipeline.analysis.chars import CharTable, one_of
 from pipeline.analysis.roles import Role
-from pipeline.arrays import Flags, Ints, among, where
+from pipeline.analysis.units import Units
+from pipeline.arrays import Flags, Ints, among, first_that_applies, strings, where
 
 from . import characters as chars
 from .dictionary import Words, entry
-from .grammar import (
-    AFTER_NAME,
-    BEFORE_NAME,
-    GIVEN_NAME,
-    MAY_BE_NAME,
-    NUMERAL,
-    OPENS_NAME,
-    PROPER,
-    SURNAME,
-    Sentences,
-    Unit,
-)
+from .grammar import NAME_EVIDENCE, NAME_RARITY, NO_UNITS, Flag, Sentences
 
-NAME_RARITY = 1.15
-_ENOUGH = 3.5  # evidence. A plain surname gives 2, and each usual given-name character or telling neighbour 1.
-_SURNAME_EVIDENCE = {
-    **dict.fromkeys(chars.RARE_SURNAMES, 0.0),
-    **dict.fromkeys(chars.COMMON_SURNAMES, 1.0),
-    **dict.fromkeys(chars.PLAIN_SURNAMES | chars.COMPOUND_SURNAMES, 2.0),
-}
+# Evidence is in tenths. A plain surname gives 20, and each usual given-name character or telling neighbour 10.
+_ENOUGH, _NEIGHBOUR, _REPEATED, _IMPOSSIBLE = 35, 10, 5, -100
 # Frequencies in jieba's dictionary.
 _RARE, _EVERYDAY, _FREE_CHARACTER = 300, 2000, 30_000
+# The four ways to read a name, as rows.
+_SURNAME_SIZE, _GIVEN_SIZE = np.array([[1], [1], [2], [2]]), np.array([[1], [2], [1], [2]])
 
-_is_plain_surname, _is_given = one_of(chars.PLAIN_SURNAMES), one_of(chars.GIVEN_NAMES)
+_is_plain_surname, _is_common_surname = one_of(chars.PLAIN_SURNAMES), one_of(chars.COMMON_SURNAMES)
 _is_surname = one_of(chars.PLAIN_SURNAMES | chars.COMMON_SURNAMES | chars.RARE_SURNAMES)
 _opens_japanese, _ends_japanese = one_of(chars.JAPANESE_SURNAME_STARTS), one_of(chars.JAPANESE_SURNAME_ENDS)
-_is_glued_before, _is_glued_after = one_of(chars.GLUED_BEFORE), one_of(chars.GLUED_AFTER)
+_is_given, _is_glued_before, _is_glued_after = map(one_of, (chars.GIVEN_NAMES, chars.GLUED_BEFORE, chars.GLUED_AFTER))
+_frequency_of = CharTable(lambda char: entry(char)[1] + 1, np.int32)
 
 
 def is_known_person(words: Words) -> Flags:
@@ -54,99 +37,104 @@ def is_known_person(words: Words) -> Flags:
     return flags
 
 
+def dictionary_evidence(words: Words) -> Ints:
+    """For or against a name that holds each word."""
+    is_person = words.tagged("nr nrfg nrt")
+    rules = (
+        (words.is_guess | (words.size == 1), 0),
+        (words.frequency > _EVERYDAY, -10),
+        (is_person, np.where(words.size > 2, 15, 5)),
+    )
+    return first_that_applies(rules, -5)
+
+
 def flags(words: Words, role: Ints) -> dict[int, Flags]:
     is_single, is_open = words.size == 1, (words.size < 5) & (role != Role.PERSON)
-    is_unsure = words.is_guess | (words.tagged("nr nrfg nrt") & (words.frequency < _EVERYDAY))
+    is_unsure = ~is_single & (words.is_guess | (words.tagged("nr nrfg nrt") & (words.frequency < _EVERYDAY)))
     is_japanese = ~is_single & _opens_japanese(words.first) & _ends_japanese(words.second)
-    has_surname = _is_surname(words.first) | is_japanese
-    is_glued = words.is_guess & _is_glued_before(words.first) & _is_surname(words.second)
     is_compound = among(chars.COMPOUND_SURNAMES, words.forms.string)
-    is_usual = _is_given(words.first) & (_is_given(words.second) | (words.second == ord("说"))) & (words.size < 3)
-    is_free_character = is_single & (_is_glued_after(words.first) | (words.frequency > _FREE_CHARACTER))
-    is_free_character &= ~_is_given(words.first)
+    has_surname, starts_given = _is_surname(words.first), _is_given(words.first)
+    is_glued = words.is_guess & _is_glued_before(words.first) & _is_surname(words.second) & ~has_surname
+    says = words.last == ord("说")
+    is_usual = starts_given & (_is_given(words.second) | says) & (words.size < 3)
+    is_free = is_single & ~starts_given & (_is_glued_after(words.first) | (words.frequency > _FREE_CHARACTER))
     return {
-        MAY_BE_NAME: is_unsure & ~is_single,
-        SURNAME: (is_single & has_surname) | is_compound | (is_japanese & (words.size == 2)),
-        OPENS_NAME: is_open & ~is_single & ((has_surname & is_unsure) | is_glued),
-        GIVEN_NAME: is_open & (is_single | is_unsure | is_usual) & ~is_free_character,
+        Flag.MAY_BE_NAME: is_unsure,
+        Flag.SURNAME: (is_single & has_surname) | is_compound | (is_japanese & (words.size == 2)),
+        Flag.OPENS_NAME: is_open & is_unsure & (has_surname | is_japanese | is_glued),
+        Flag.LONG_SURNAME: is_japanese | is_compound,
+        Flag.AFTER_GLUED_WORD: is_glued,
+        Flag.GIVEN_NAME: is_open & (is_single | is_unsure | is_usual) & ~is_free,
+        Flag.MAY_BE_CUT: ~is_single & (words.is_guess | says),
     }
 
 
-def _surnames(text: str) -> Iterator[tuple[int, int, float]]:
-    """Where one may start and end in a text, with its evidence."""
-    for start in (0, 1) if text[0] in chars.GLUED_BEFORE else (0,):
-        for end in (start + 1, start + 2):
-            if text[start:end] in _SURNAME_EVIDENCE:
-                yield start, end, _SURNAME_EVIDENCE[text[start:end]]
-    if text[0] in chars.JAPANESE_SURNAME_STARTS and text[1] in chars.JAPANESE_SURNAME_ENDS:
-        yield 0, 2, 1
+def _surname_evidence(char: Ints, grammar: Ints) -> Ints:
+    short = _is_plain_surname(char) * 20 + _is_common_surname(char) * 10 + ~_is_surname(char) * _IMPOSSIBLE
+    long = np.where(grammar & Flag.LONG_SURNAME, np.where(_opens_japanese(char), 10, 20), _IMPOSSIBLE)
+    return np.where(_SURNAME_SIZE == 1, short, long)
 
 
-def _character_evidence(char: str, stands_alone: bool) -> float:
-    frequency = entry(char)[1]
-    if char not in chars.GIVEN_NAMES:
-        return -1 if char in chars.GLUED_AFTER else 1 if frequency < _RARE else -0.1 * stands_alone
-    if stands_alone and (char in chars.GLUED_AFTER or frequency > _FREE_CHARACTER):
-        return -0.25
-    return 0.5 if char in chars.GLUED_AFTER else 1
+def _given_name_evidence(char: Ints, stands_alone: Flags) -> Ints:
+    frequency, is_usual, is_function_word = _frequency_of(char), _is_given(char), _is_glued_after(char)
+    rules = (
+        (is_usual & stands_alone & (is_function_word | (frequency > _FREE_CHARACTER)), -2),
+        (is_function_word, np.where(is_usual, 5, -10)),
+        (is_usual | (frequency < _RARE), 10),
+    )
+    return first_that_applies(rules, -1 * stands_alone)
 
 
-def _may_be_cut(word: str) -> bool:
-    """Only a guess of jieba's may, or a word that ends in 说."""
-    return len(word) > 1 and (not entry(word)[0] or word.endswith("说"))
+def _candidates(sentences: Sentences) -> tuple[Ints, Ints]:
+    """The first and the last token that each may have."""
+    first = where(sentences.grammar & (Flag.SURNAME | Flag.OPENS_NAME) > 0)
+    has_second = sentences.have(first + 1, Flag.GIVEN_NAME) & sentences.touches_next.take(first)
+    has_third = has_second & sentences.have(first + 2, Flag.GIVEN_NAME) & sentences.touches_next.take(first + 1)
+    kept = has_second | sentences.have(first, Flag.OPENS_NAME)
+    return first[kept], (first + has_second + has_third)[kept]
 
 
-def _dictionary_evidence(word: str) -> float:
-    """Of one of jieba's words that lies in a name."""
-    tag, frequency = entry(word)
-    if len(word) == 1 or not tag:
-        return 0
-    if tag.startswith("nr"):
-        return -1 if frequency > _EVERYDAY else 1.5 if len(word) > 2 else 0.5
-    return -1 if frequency > _EVERYDAY else -0.5
+def _readings(sentences: Sentences, first: Ints, start: Ints, reach: Ints) -> tuple[Ints, Ints, Ints]:
+    """For each way to read each candidate: its evidence, its last token and where it ends."""
+    tokens, codes = sentences.tokens, sentences.tokens.folded.codes
+    evidence = _surname_evidence(codes.take(start), sentences.grammar.take(first))
+    end = start + _SURNAME_SIZE + _GIVEN_SIZE
+    evidence[end > reach] = _IMPOSSIBLE
+    end = np.minimum(end, reach)
+
+    given = np.stack((end - 2, end - 1))
+    owner = first + (given >= tokens.end.take(first)) + (given >= tokens.end.take(first + 1))
+    of_given = _given_name_evidence(codes.take(given), tokens.end.take(owner) - tokens.start.take(owner) == 1)
+    evidence += of_given[0] * (_GIVEN_SIZE - 1) + of_given[1]
+
+    last, of_word = owner[1], sentences.byte(NAME_EVIDENCE).view(np.int8)
+    evidence += sum(of_word[np.minimum(first + step, last)] * (first + step <= last) for step in range(3))
+    spare = tokens.end.take(last) - end
+    evidence += (spare > 0) * np.where(_is_glued_after(codes.take(end)), 10, -5)
+    evidence[spare > sentences.have(last, Flag.MAY_BE_CUT)] = _IMPOSSIBLE
+
+    neighbours = sentences.have(first - 1, Flag.BEFORE_NAME) * 1 - sentences.have(first - 1, Flag.NUMERAL)
+    return evidence + _NEIGHBOUR * (neighbours + sentences.have(last + 1, Flag.AFTER_NAME)), last, end
 
 
-@lru_cache(50_000)
-def _possible_names(run: str) -> list[tuple[float, Unit]]:
-    """The names that some words may start with, each with the evidence of its characters."""
-    words, names = run.split(), []
-    text, ends = "".join(words), list(accumulate(map(len, words)))
-    for start, given, of_surname in _surnames(text):
-        for end in range(given + 1, min(given + 2, len(text)) + 1):
-            size = sum(word_end < end for word_end in ends) + 1
-            spare = ends[size - 1] - end
-            if spare > 1 or (spare and not _may_be_cut(words[size - 1])) or (start and not _may_be_cut(words[0])):
-                continue
-            evidence = of_surname + sum(map(_dictionary_evidence, words[:size]))
-            evidence += sum(_character_evidence(char, char in words) for char in text[given:end])
-            if spare:
-                evidence += 1 if text[end] in chars.GLUED_AFTER else -0.5
-            if evidence >= _ENOUGH - 2:
-                name = Unit(0, size, text[start:end], Role.PERSON, PROPER, 0, NAME_RARITY, True, start, spare)
-                names.append((evidence + 0.01 * end, name))  # a tie goes to the longer
-    return names
+def people(sentences: Sentences) -> Units:
+    tokens, (first, last) = sentences.tokens, _candidates(sentences)
+    if not len(first):
+        return NO_UNITS
+    is_glued = sentences.have(first, Flag.AFTER_GLUED_WORD)
+    start = tokens.start.take(first) + is_glued
+    evidence, last, end = _readings(sentences, first, start, tokens.end.take(last))
+    likely = where(evidence.max(axis=0) >= _ENOUGH - 2 * _NEIGHBOUR)
+    best = (evidence * 8 + end - start).take(likely, axis=1).argmax(axis=0), likely  # a tie goes to the longer
+    evidence, last, end, first, start = evidence[best], last[best], end[best], first[likely], start[likely]
 
-
-def _of_neighbours(before: int, after: int) -> int:
-    return bool(before & BEFORE_NAME) + bool(after & AFTER_NAME) - bool(before & NUMERAL)
-
-
-def people(sentences: Sentences) -> Iterator[Unit]:
-    grammar = sentences.grammar
-    first = where(grammar & (SURNAME | OPENS_NAME) > 0)
-    has_second = (grammar.take(first + 1) & GIVEN_NAME > 0) & sentences.touches_next.take(first)
-    kept = has_second | (grammar.take(first) & OPENS_NAME > 0)
-    first, has_second = first[kept], has_second[kept]
-    has_third = has_second & (grammar.take(first + 2, mode="clip") & GIVEN_NAME > 0)
-    has_third &= sentences.touches_next.take(first + 1)
-    runs = sentences.words(first, 1 + np.add(has_second, has_third, dtype=int))
-
-    found: defaultdict[tuple[int, str], list[tuple[float, int, Unit]]] = defaultdict(list)
-    for token, doc, run in zip(first.tolist(), sentences.tokens.doc.take(first).tolist(), runs, strict=True):
-        if names := _possible_names(run):
-            before = grammar.item(token - 1)
-            evidence, name = max((own + _of_neighbours(before, grammar.item(token + n.size)), n) for own, n in names)
-            found[doc, name.key].append((evidence, token, name))
-    for places in found.values():
-        if max(places)[0] + 0.5 * (len(places) > 1) >= _ENOUGH:
-            yield from (Unit(token, *name[1:]) for _, token, name in places)
+    names = tokens.folded.slices(start, end)
+    places = zip(tokens.doc.take(first).tolist(), names, strict=True)
+    numbers: dict[tuple[int, str], int] = {}
+    person = np.array([numbers.setdefault(place, len(numbers)) for place in places], np.int64)
+    most = np.zeros(len(numbers), np.int64)
+    np.maximum.at(most, person, evidence)
+    kept = where((most + _REPEATED * (np.bincount(person) > 1)).take(person) >= _ENOUGH)
+    first, last = first.take(kept), last.take(kept)
+    spare = {"spare_start": start[kept] - tokens.start[first], "spare_end": tokens.end[last] - end[kept]}
+    return Units(first, last - first + 1, strings(names)[kept], Role.PERSON, Flag.PROPER, 0, NAME_RARITY, **spare)

@@ -7,17 +7,16 @@ The letters:
 """
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from pipeline.analysis.chars import Forms, one_of
 from pipeline.analysis.roles import Role
+from pipeline.analysis.units import Units
 from pipeline.arrays import Flags, Ints
 
 from . import characters as chars
 from .dictionary import Words
-from .grammar import AFTER_NAME, AFTER_NOUN, BEFORE_NAME, PROPER, TRANSLITERATION, Sentences, Unit, lettered
-from .people import NAME_RARITY
+from .grammar import NAME_RARITY, TRANSLITERATION, Flag, Found, Sentences, lettered, units_in
 
 _PART = rb"(?:[fF]{1,8}e?|[iue])"
 _PATTERN = re.compile(rb"[bfFiue](?:(?<=[bfF])(?:[fF]{1,7}e?|e)|(?=\.%b)|(?<=[be]))(?:\.%b){0,5}" % (_PART, _PART))
@@ -52,29 +51,28 @@ def foreign_letters(forms: Forms) -> Ints:
 
 
 @lru_cache(50_000)
-def _name_in(run: str, shape: str, is_introduced: bool, is_closed: bool) -> Unit | None:
-    words, first = run.split(), 0
+def _name_in(run: str, shape: str, is_introduced: bool, is_closed: bool) -> Found:
+    words, first, last = run.split(), 0, len(shape) - 1
     # Words such as 可 and 里 are syllables too, but at a name's edge they are mostly themselves.
-    while not is_introduced and shape[1:2] not in ("", ".") and words[0] in chars.EVERYDAY_SYLLABLES:
-        words, shape, first = words[1:], shape[1:], first + 1
-    while not is_closed and shape[-2:-1] not in ("", ".") and words[-1] in chars.EVERYDAY_SYLLABLES:
-        words, shape = words[:-1], shape[:-1]
-    text, spare_start, spare_end = "".join(words), shape[0] == "b", shape[-1] == "e"
+    while not is_introduced and first < last and shape[first + 1] != "." and words[first] in chars.EVERYDAY_SYLLABLES:
+        first += 1
+    while not is_closed and first < last and shape[last - 1] != "." and words[last] in chars.EVERYDAY_SYLLABLES:
+        last -= 1
+    text, spare_start, spare_end = "".join(words[first : last + 1]), shape[first] == "b", shape[last] == "e"
     name = text[spare_start : len(text) - spare_end]
+    sure_syllables = len(name) - sum(map(chars.EVERYDAY_SYLLABLES.__contains__, name))
     if "." in shape:
-        is_name = "f" in shape.lower()
+        role = Role.PERSON if "f" in shape.lower() else 0
+    elif len(name) + is_introduced > 2 and sure_syllables > 1 and set(shape[first : last + 1]) != {"F"}:
+        role = Role.PERSON if is_introduced and is_closed else Role.NAME
     else:
-        sure_syllables = sum(char not in chars.EVERYDAY_SYLLABLES for char in name)
-        is_name = len(name) + is_introduced > 2 and sure_syllables > 1 and set(shape) != {"F"}
-    role = Role.PERSON if "." in shape or (is_introduced and is_closed) else Role.NAME
-    return (
-        Unit(first, len(words), name, role, PROPER, 0, NAME_RARITY, True, spare_start, spare_end) if is_name else None
-    )
+        role = 0
+    return Found(name, role, first, len(shape) - 1 - last, True, spare_start, spare_end)
 
 
-def foreign_names(sentences: Sentences) -> Iterator[Unit]:
-    grammar = sentences.grammar
-    for first, run, shape in sentences.find(_PATTERN, TRANSLITERATION):
-        before, after = grammar.item(first - 1), grammar.item(first + len(shape))
-        if name := _name_in(run, shape, bool(before & BEFORE_NAME), bool(after & (AFTER_NAME | AFTER_NOUN))):
-            yield Unit(first + name.first, *name[1:])
+def foreign_names(sentences: Sentences) -> Units:
+    runs = sentences.find(_PATTERN, TRANSLITERATION)
+    is_introduced = sentences.have(runs.first - 1, Flag.BEFORE_NAME).tolist()
+    is_closed = sentences.have(runs.first + runs.size, Flag.AFTER_NAME | Flag.AFTER_NOUN).tolist()
+    found = list(map(_name_in, runs.words, runs.shape, is_introduced, is_closed))
+    return units_in(runs, found, Flag.PROPER, NAME_RARITY)

@@ -23,8 +23,9 @@ from pipeline.arrays import (
 from ..en.words import analyse_foreign
 from ..lists import word_list
 from . import characters as chars
-from . import compounds, grammar, opinions, people, transliterations
+from . import compounds, opinions, people, transliterations
 from .dictionary import Words, by_tag
+from .grammar import Flag, packed
 
 _ROLE_OF_TAG = by_tag(
     {
@@ -55,12 +56,12 @@ _ends_short_name = one_of("盟协军共委联行视")  # as in 欧盟, 政协
 _is_glued_before, _is_glued_after = one_of(chars.GLUED_BEFORE), one_of(chars.GLUED_AFTER)
 _ends_title = one_of("长员师家")
 _FLAGS_OF_WORDS = {
-    grammar.TITLE: word_list("zh-titles"),
-    grammar.BEFORE_NAME: "会见 接见 陪同 任命 采访 邀请 授予 战胜 击败 淘汰 叫 名叫 和 与 同 、",
-    grammar.AFTER_NAME: "说 表示 认为 指出 强调 介绍 告诉 称 等 出席 会见 率领 主持 参加 担任 摄 报道 和 、 (",
-    grammar.AFTER_NOUN: "的 。 ) ”",
-    grammar.BEFORE_VERB: "将 要 会 能 可 可以 能够 应 应该 必须 需 需要 正 正在 并 地 来 去 被 所 以 就",
-    grammar.AFTER_VERB: "了 着 过 到 得 出 起 好 为 成 于 给 在",
+    Flag.TITLE: word_list("zh-titles"),
+    Flag.BEFORE_NAME: "会见 接见 陪同 任命 采访 邀请 授予 战胜 击败 淘汰 叫 名叫 和 与 同 、",
+    Flag.AFTER_NAME: "说 表示 认为 指出 强调 介绍 告诉 称 等 出席 会见 率领 主持 参加 担任 摄 报道 和 、 (",
+    Flag.AFTER_NOUN: "的 。 ) ”",
+    Flag.BEFORE_VERB: "将 要 会 能 可 可以 能够 应 应该 必须 需 需要 正 正在 并 地 来 去 被 所 以 就",
+    Flag.AFTER_VERB: "了 着 过 到 得 出 起 好 为 成 于 给 在",
 }
 _FLAGS_OF: dict[str, int] = {}
 for _flag, _words in _FLAGS_OF_WORDS.items():
@@ -80,10 +81,10 @@ def _foreign(forms: Forms) -> Readings:
         opinions.foreign_letters(role),
         compounds.foreign_letters(forms, role),
     )
-    flags = {grammar.NUMERAL | grammar.AFTER_VERB: role == Role.NUMBER, grammar.SUBJECT: role >= Role.GENERIC}
+    flags = {Flag.NUMERAL | Flag.AFTER_VERB: role == Role.NUMBER, Flag.SUBJECT: role >= Role.GENERIC}
     return readings._replace(
         key=np.where(is_dot, "·", readings.key),
-        grammar=grammar.packed(letters, flags) | picked(_FLAGS_OF, forms.string),
+        grammar=packed(letters, flags) | picked(_FLAGS_OF, forms.string),
         rarity=np.where(forms.size < 3, _SYMBOL_RARITY, _FOREIGN_RARITY),
     )
 
@@ -143,22 +144,22 @@ def _roles(words: Words) -> Ints:
 
 def _grammar(words: Words, role: Ints) -> Ints:
     listed = picked(_FLAGS_OF, words.forms.string)
-    is_title = (listed & grammar.TITLE > 0) | (_ends_title(words.last) & words.tagged("n") & (role == Role.NOUN))
+    is_title = (listed & Flag.TITLE > 0) | (_ends_title(words.last) & words.tagged("n") & (role == Role.NOUN))
     is_name = (role == Role.NAME) | (role == Role.PERSON)
     flags = {
         **people.flags(words, role),
-        grammar.TITLE | grammar.BEFORE_NAME | grammar.AFTER_NAME: is_title,
-        grammar.PROPER: is_name,
-        grammar.PLACE: is_name & words.tagged("ns"),
-        grammar.NUMERAL: role == Role.NUMBER,
-        grammar.MEASURE: (words.size == 1) | (words.is_guess & _is_measure(words.first)),
-        grammar.SUBJECT: (role >= Role.ACTION) & (role != Role.PERSON),
-        grammar.VERB: (role == Role.ACTION),
-        grammar.BEFORE_VERB: words.tagged("d ad r t") | (role == Role.PERSON),
-        grammar.AFTER_VERB: words.tagged("r m") | is_name,
+        Flag.TITLE | Flag.BEFORE_NAME | Flag.AFTER_NAME: is_title,
+        Flag.PROPER: is_name,
+        Flag.PLACE: is_name & words.tagged("ns"),
+        Flag.NUMERAL: role == Role.NUMBER,
+        Flag.MEASURE: (words.size == 1) | (words.is_guess & _is_measure(words.first)),
+        Flag.SUBJECT: (role >= Role.ACTION) & (role != Role.PERSON),
+        Flag.VERB: (role == Role.ACTION),
+        Flag.BEFORE_VERB: words.tagged("d ad r t") | (role == Role.PERSON),
+        Flag.AFTER_VERB: words.tagged("r m") | is_name,
     }
     letters = (transliterations.letters(words), opinions.letters(words, role), compounds.letters(words, role))
-    bits: Ints = grammar.packed(letters, flags) | listed
+    bits: Ints = packed((*letters, people.dictionary_evidence(words)), flags) | listed
     return bits
 
 
