@@ -2,6 +2,7 @@
 
 The letters:
     P  a place or other name     n  a word of a compound     O  one that ends an organisation's name
+    G  a word such as 国家 that opens one     m  a character that ends a ministry's     &  和     M  二, as in 二十国集团
     s  a character or function word, which a quoted term may hold     <  >  quotation marks     [  ]  title marks
 """
 
@@ -26,7 +27,19 @@ _ORGANISATIONS = frozenset(
     "集团 法院 检察院 博物馆 博物院 图书馆 出版社 通讯社 电视台 交易所 管理局 总局 总署 机场 国际机场 "
     "银行 公司 有限公司".split()
 )
-_PATTERN = re.compile(rb"[P<\[](?:(?<=P)[Pn]{1,4}O{1,2}|(?<=<)[PnOs]{2,5}>|(?<=\[)[PnOs]{2,8}\])")
+_SCOPES = frozenset("国家 中央 全国 国际 世界".split())
+_PATTERN = re.compile(
+    rb"""[PG<\[M&](?:
+        (?<=[PG]) [PGn]{1,4}? (?: &nm | [Om]O? )
+      | (?<=G) O
+      | (?<=n&) nm
+      | (?<=<) [PGnOsMm&]{2,5} >
+      | (?<=\[) [PGnOsMm&]{2,8} \]
+      | (?<=M) P
+    )""",
+    re.VERBOSE,
+)
+_ends_agency = one_of("部委局署厅办")
 _LONGEST_QUOTED, _LONGEST_TITLE = 6, 14  # characters
 _MOST_QUOTED_WORDS = 8
 _is_opening_quote, _is_closing_quote = one_of("“「『"), one_of("”」』")
@@ -35,8 +48,13 @@ _is_opening_quote, _is_closing_quote = one_of("“「『"), one_of("”」』")
 def letters(words: Words, role: Ints) -> Ints:
     return lettered(
         (among(_ORGANISATIONS, words.forms.string), "O"),
+        (_ends_agency(words.last) & (words.size == 1), "m"),
+        (_ends_agency(words.last) & (words.size > 2) & (role >= Role.NOUN) & (role != Role.NAME), "O"),
+        (among(_SCOPES, words.forms.string), "G"),
+        ((words.size == 1) & (words.first == ord("和")), "&"),
+        ((words.size == 1) & (words.first == ord("二")), "M"),
         (role == Role.NAME, "P"),
-        ((words.size > 1) & (role >= Role.MODIFIER) & ~words.tagged("v"), "n"),
+        ((words.size > 1) & (role >= Role.GENERIC), "n"),
         (role > 0, "s"),
     )
 
@@ -81,7 +99,7 @@ def _compound(run: str, shape: str) -> Found:
 
 def compounds(sentences: Sentences) -> tuple[Units, Units]:
     """Titles and quoted terms that could not be phrases, such as “接诉即办”; and long names of organisations."""
-    runs = sentences.find(_PATTERN, COMPOUND)
+    runs = sentences.find(_PATTERN, COMPOUND, with_word_before="&")
     units = units_in(runs, list(map(_compound, runs.words, runs.shape)), Flag.PROPER, NAME_RARITY)
     quoted = where((units.first > runs.first) & np.greater(units.role, 0))
     if not len(quoted):
@@ -110,5 +128,6 @@ def joins(left: Traits, right: Traits) -> Flags:
     """A name with a verb is a clause. A name and a title, or two places, are two things."""
     either, both = left.grammar | right.grammar, left.grammar & right.grammar
     is_apart = ((either & Flag.PROPER > 0) & (either & (Flag.VERB | Flag.TITLE) > 0)) | (both & Flag.PLACE > 0)
+    is_apart |= (right.grammar & Flag.PLACE > 0) & (left.grammar & Flag.PROPER == 0)
     is_apart |= (either & Flag.TITLE > 0) & (either & Flag.MAY_BE_NAME > 0)
     return np.logical_not(is_apart)

@@ -17,6 +17,7 @@ _TAGS = (
     "u ud ug uj ul uv uz v vd vg vi vn vq y z zg"
 ).split()
 _NUMBER_OF_TAG = {tag: number for number, tag in enumerate(_TAGS)}
+COMMON_NOUN = _NUMBER_OF_TAG["n"]
 
 
 def by_tag(values: Mapping[int, str], default: int) -> Ints:
@@ -57,6 +58,12 @@ class Words(NamedTuple):
     def how_many(self, test: Callable[[Ints], Flags]) -> Ints:
         """How many of each word's characters pass a test."""
         return np.add.reduceat(test(self.codes), bounds_of(self.size)[:-1], dtype=np.int64)
+
+    def those(self, may_pass: Flags, test: Callable[[str], bool]) -> Flags:
+        """Which words pass a test, of the few that may."""
+        passes, tested = may_pass.copy(), where(may_pass)
+        passes[tested] = list(map(test, self.forms.string.take(tested).tolist()))
+        return passes
 
     def tagged(self, tags: str) -> Flags:
         return _is_among(tags).take(self.tag)

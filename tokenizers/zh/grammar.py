@@ -25,6 +25,7 @@ class Flag:
         TITLE,  # 总统, 教授
         BEFORE_NAME,  # a word that a person often follows: a title, 会见, the comma of a list
         AFTER_NAME,  # or comes before: a title, 说, 等
+        BESIDE_NAME,  # one that tells less, on either side: 和, 的
         AFTER_NOUN,  # 的, or a full stop
         SURNAME,  # alone
         OPENS_NAME,  # a surname with more of the name
@@ -35,13 +36,14 @@ class Flag:
         MAY_BE_NAME,  # a guess of jieba's, or a rare word that it takes for a person
         PROPER,  # any name
         PLACE,
+        LONG_PLACE,  # one with 省 or 市, which is also written without
         NUMERAL,
         MEASURE,  # after a numeral: 条, or a guess of jieba's that starts with it
         SUBJECT,  # of an opinion
         VERB,  # one that the dictionary does not know as a noun too
         BEFORE_VERB,  # an adverb, an auxiliary, a subject
         AFTER_VERB,  # 了, or the start of an object
-    ) = (1 << bit for bit in range(32, 51))
+    ) = (1 << bit for bit in range(32, 53))
 
 
 def lettered(*rules: tuple[Flags, str]) -> Ints:

@@ -62,10 +62,18 @@ def _with_mentions(tokens: Tokens) -> Tokens:
     return with_units(tokens, mentions(tokens, person, short_name, token)) if len(token) else tokens
 
 
+def _short_places(sentences: Sentences) -> Units:
+    place = where(sentences.grammar & Flag.LONG_PLACE > 0)
+    names = sentences.tokens.lexicon.key[sentences.tokens.word.take(place)].tolist()
+    key, grammar = strings(name[:-1] for name in names), Flag.PROPER | Flag.PLACE
+    return Units(place, np.ones_like(place), key, Role.NAME, grammar, keeps_words=False)
+
+
 def regrouped(tokens: Tokens) -> Tokens:
     sentences = Sentences(tokens)
     quoted, organisations = compounds(sentences)
     kinds = [quoted, foreign_names(sentences), people(sentences), organisations, opinions(sentences)]
+    kinds.append(_short_places(sentences))
     if kinds := [units for units in kinds if len(units.first)]:
         units = _apart(_stacked(kinds), len(tokens.doc))
         tokens = with_units(_without_negated_verbs(sentences, units), units)

@@ -16,7 +16,7 @@ from .dictionary import Words, entry
 from .grammar import NAME_EVIDENCE, NAME_RARITY, NO_UNITS, Flag, Sentences
 
 # Evidence is in tenths. A plain surname gives 20, and each usual given-name character or telling neighbour 10.
-_ENOUGH, _NEIGHBOUR, _REPEATED, _IMPOSSIBLE = 35, 10, 5, -100
+_ENOUGH, _NEIGHBOUR, _HINT, _IMPOSSIBLE = 35, 10, 5, -100
 # Frequencies in jieba's dictionary.
 _RARE, _EVERYDAY, _FREE_CHARACTER = 300, 2000, 30_000
 # The four ways to read a name, as rows.
@@ -113,8 +113,9 @@ def _readings(sentences: Sentences, first: Ints, start: Ints, reach: Ints) -> tu
     evidence += (spare > 0) * np.where(_is_glued_after(codes.take(end)), 10, -5)
     evidence[spare > sentences.have(last, Flag.MAY_BE_CUT)] = _IMPOSSIBLE
 
-    neighbours = sentences.have(first - 1, Flag.BEFORE_NAME) * 1 - sentences.have(first - 1, Flag.NUMERAL)
-    return evidence + _NEIGHBOUR * (neighbours + sentences.have(last + 1, Flag.AFTER_NAME)), last, end
+    for side, telling in ((first - 1, Flag.BEFORE_NAME), (last + 1, Flag.AFTER_NAME)):
+        evidence += np.where(sentences.have(side, telling), _NEIGHBOUR, sentences.have(side, Flag.BESIDE_NAME) * _HINT)
+    return evidence - _NEIGHBOUR * sentences.have(first - 1, Flag.NUMERAL), last, end
 
 
 def people(sentences: Sentences) -> Units:
@@ -134,7 +135,7 @@ def people(sentences: Sentences) -> Units:
     person = np.array([numbers.setdefault(place, len(numbers)) for place in places], np.int64)
     most = np.zeros(len(numbers), np.int64)
     np.maximum.at(most, person, evidence)
-    kept = where((most + _REPEATED * (np.bincount(person) > 1)).take(person) >= _ENOUGH)
+    kept = where((most + _HINT * (np.bincount(person) > 1)).take(person) >= _ENOUGH)
     first, last = first.take(kept), last.take(kept)
     spare = {"spare_start": start[kept] - tokens.start[first], "spare_end": tokens.end[last] - end[kept]}
     return Units(first, last - first + 1, strings(names)[kept], Role.PERSON, Flag.PROPER, 0, NAME_RARITY, **spare)
