@@ -4,7 +4,7 @@ The letters:
     f  an adverb that adds nothing: 也, 还是     d  one of degree: 很, 有点      N  a negation: 不, 没有, 不太
     a  an adjective      o  an opinion by itself: 好吃, 很快                    k  one that takes a verb: 难, 不好
     v  a verb            x  a negated one: 没送, 找不到      c  a negated result after one: 不了, 不到
-    n  a noun            u  无 or 非, which also make nouns  l  a particle that ends a clause
+    n  a noun            u  a prefix: 无, 非, 可, 自          l  a particle that ends a clause
 """
 
 import re
@@ -24,6 +24,7 @@ from .grammar import OPINION, Flag, Found, Sentences, lettered, units_in
 _RESULTS = frozenset(
     "不了 不到 不上 不下 不出 不开 不动 不住 不着 不清 不完 不起 不惯 不掉 不进 不下去 不出来 不进去".split()
 )
+_AFTER_PREFIX = frozenset("持续 再生 降解 编程 穿戴 解释 扩展 适应 组织 回归".split())  # 可持续, 自适应
 _TAKE_VERBS = frozenset("难 好 容易 值得".split())
 _NOT_NEGATIONS = (
     "不过 不仅 不但 不光 不只 不止 不管 不论 不然 不断 不停 不少 不同 不久 不禁 不时 不免 不愧 不妨 不得不 "
@@ -40,7 +41,7 @@ _CODE_OF = {
         "N": NEGATIONS,
         "c": _RESULTS,
         "k": _TAKE_VERBS,
-        "u": "无非",
+        "u": "无非可自",
         "v": "给 有 到 来 去 在 会 能 要 让 按 按照 像".split(),
         "l": [*PARTICLES, *"的 呢 嘛 死 极了 死了 点 些 一些".split()],
         "-": _NOT_NEGATIONS.split(),
@@ -118,6 +119,8 @@ def _key(words: list[str], shape: str) -> str:
 @lru_cache(50_000)
 def _opinion(run: str, shape: str, has_subject: bool, noun_follows: bool) -> Found:
     words = run.split()
+    if words[0] in ("可", "自"):
+        return Found("".join(words), Role.MODIFIER if words[1] in _AFTER_PREFIX else 0)
     if words[0] == "非" or (noun_follows and (shape[0] == "u" or (shape == "Na" and words[0] == "不"))):
         role = Role.MODIFIER if noun_follows and shape[1] != "n" else Role.NOUN  # 不饱和脂肪酸, 非线性
         return Found("".join(words), role, keeps_words=False)

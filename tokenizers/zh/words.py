@@ -48,10 +48,10 @@ _LISTED = {
 }
 _OUTSIDE_COMPOUNDS = _NO_TOPIC | _STOP
 _is_numeral = one_of("〇零一二两三四五六七八九十百千万亿几")
-_is_measure = one_of("年月日届次名位项条件张只辆艘架所座份亩吨岁号人元户台个家大批种类天点")
+_is_measure = one_of("年月日届次名位项条件张只辆艘架所座份亩吨岁号人元户台个家批种类天点")
 _is_suffix = one_of("化性率度量型式法器剂体学论者员家权制业力值场站机仪品物素类系层面线区群流源期界链网端版库车包图")
 _ends_noun = one_of("性率度量器剂学症病果花")
-_is_prefix = one_of("非微总多单双半反抗亚副全零")
+_is_prefix = one_of("大小非微总多单双半反抗亚副全零")
 _is_complement = one_of("到出上下来去成至于为给住完好开起过着了掉得满向往在自有")  # as in 增至, 走上
 _ends_short_name = one_of("盟协军共委联行视")  # as in 欧盟, 政协
 _is_glued_before, _is_glued_after = one_of(chars.GLUED_BEFORE), one_of(chars.GLUED_AFTER)
