@@ -1,8 +1,8 @@
-"""Where a compound starts and ends: organisations, quoted terms, and verbs that are only their clause's predicate.
+"""Long names of organisations, titles of works, and quoted terms.
 
 The letters:
     P  a place or other name     n  a word of a compound     O  one that ends an organisation's name
-    G  a word such as 国家 that opens one     m  a character that ends a ministry's     &  和     M  二, as in 二十国集团
+    G  a word such as 国家 that opens one     m  the end of one that may hold 和     &  和     M  二, as in 二十国集团
     s  a character or function word, which a quoted term may hold     <  >  quotation marks     [  ]  title marks
 """
 
@@ -13,20 +13,20 @@ from functools import lru_cache
 import numpy as np
 
 from pipeline.analysis.chars import Forms, one_of
-from pipeline.analysis.contract import Traits
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units
-from pipeline.arrays import Flags, Ints, among, where
+from pipeline.arrays import Ints, among, where
 
 from .dictionary import Words
 from .grammar import COMPOUND, NAME_RARITY, NO_UNITS, Flag, Found, Sentences, lettered, units_in
 
 _ORGANISATIONS = frozenset(
-    "委员会 理事会 基金会 联合会 协会 学会 商会 联盟 组织 大学 学院 中学 小学 研究院 研究所 科学院 实验室 医院 "
+    "理事会 基金会 办公室 商会 联盟 组织 大学 学院 中学 小学 研究所 科学院 实验室 医院 "
     "集团 法院 检察院 博物馆 博物院 图书馆 出版社 通讯社 电视台 交易所 管理局 总局 总署 机场 国际机场 "
     "银行 公司 有限公司".split()
 )
+_BODIES = frozenset("委员会 联合会 协会 学会 研究院".split())  # whose names may hold 和
 _SCOPES = frozenset("国家 中央 全国 国际 世界".split())
 _PATTERN = re.compile(
     rb"""[PG<\[M&](?:
@@ -39,7 +39,7 @@ _PATTERN = re.compile(
     )""",
     re.VERBOSE,
 )
-_ends_agency = one_of("部委局署厅办")
+_is_and, _ends_agency = one_of("和与"), one_of("部委局署厅办")
 _LONGEST_QUOTED, _LONGEST_TITLE = 6, 14  # characters
 _MOST_QUOTED_WORDS = 8
 _is_opening_quote, _is_closing_quote = one_of("“「『"), one_of("”」』")
@@ -47,11 +47,12 @@ _is_opening_quote, _is_closing_quote = one_of("“「『"), one_of("”」』")
 
 def letters(words: Words, role: Ints) -> Ints:
     return lettered(
+        (among(_BODIES, words.forms.string), "m"),
         (among(_ORGANISATIONS, words.forms.string), "O"),
         (_ends_agency(words.last) & (words.size == 1), "m"),
         (_ends_agency(words.last) & (words.size > 2) & (role >= Role.NOUN) & (role != Role.NAME), "O"),
         (among(_SCOPES, words.forms.string), "G"),
-        ((words.size == 1) & (words.first == ord("和")), "&"),
+        ((words.size == 1) & _is_and(words.first), "&"),
         ((words.size == 1) & (words.first == ord("二")), "M"),
         (role == Role.NAME, "P"),
         ((words.size > 1) & (role >= Role.GENERIC), "n"),
@@ -105,29 +106,3 @@ def compounds(sentences: Sentences) -> tuple[Units, Units]:
     if not len(quoted):
         return NO_UNITS, units
     return _with_repeats(sentences.tokens, Units(*(np.take(column, quoted) for column in units[:4]))), units
-
-
-def roles_in_context(tokens: Tokens) -> Ints:
-    """A verb that is a predicate names nothing, and nor does the title beside a person."""
-    role, reading, grammar = tokens.role.copy(), tokens.reading, tokens.lexicon.grammar
-    verb = where(role == Role.ACTION)
-    is_predicate = (grammar[reading.take(verb - 1)] & Flag.BEFORE_VERB) | (
-        grammar[reading.take(verb + 1)] & Flag.AFTER_VERB
-    )
-    role[verb[is_predicate > 0]] = Role.OTHER
-    counted = where(tokens.role == Role.NUMBER) + 1
-    counted = counted[(grammar[reading.take(counted)] & Flag.MEASURE > 0) & (role.take(counted) > Role.OTHER)]
-    role[counted[role.take(counted) < Role.TERM]] = Role.OTHER
-    person = where(role == Role.PERSON)
-    beside = np.concatenate((person - 1, person + 1))
-    role[beside[(grammar[reading.take(beside)] & Flag.TITLE > 0) & (role.take(beside) != Role.TERM)]] = Role.OTHER
-    return role
-
-
-def joins(left: Traits, right: Traits) -> Flags:
-    """A name with a verb is a clause. A name and a title, or two places, are two things."""
-    either, both = left.grammar | right.grammar, left.grammar & right.grammar
-    is_apart = ((either & Flag.PROPER > 0) & (either & (Flag.VERB | Flag.TITLE) > 0)) | (both & Flag.PLACE > 0)
-    is_apart |= (right.grammar & Flag.PLACE > 0) & (left.grammar & Flag.PROPER == 0)
-    is_apart |= (either & Flag.TITLE > 0) & (either & Flag.MAY_BE_NAME > 0)
-    return np.logical_not(is_apart)

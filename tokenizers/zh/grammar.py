@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pipeline.analysis.chars import one_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, find_runs, joined_keys
@@ -37,13 +38,15 @@ class Flag:
         PROPER,  # any name
         PLACE,
         LONG_PLACE,  # one with 省 or 市, which is also written without
-        NUMERAL,
+        NUMERAL,  # or the 中 of 中法, which takes a character in the same way
         MEASURE,  # after a numeral: 条, or a guess of jieba's that starts with it
         SUBJECT,  # of an opinion
         VERB,  # one that the dictionary does not know as a noun too
+        VERBAL_NOUN,  # and one that it does
+        COMMA,
         BEFORE_VERB,  # an adverb, an auxiliary, a subject
         AFTER_VERB,  # 了, or the start of an object
-    ) = (1 << bit for bit in range(32, 53))
+    ) = (1 << bit for bit in range(32, 55))
 
 
 def lettered(*rules: tuple[Flags, str]) -> Ints:
@@ -116,13 +119,13 @@ class Sentences:
         return self.grammar.view(np.uint8)[which::8]
 
     def find(self, pattern: re.Pattern[bytes], which: int, with_word_before: str = " ") -> Runs:
-        """A match that starts with the letter `with_word_before` takes the word before it in too."""
+        """A match that starts with a letter of `with_word_before` takes the word before it in too."""
         letters = np.full(len(self._is_token), _BREAK, np.uint8)
         letters[self._is_token] = self.byte(which)
         place, size = find_runs(pattern, letters)
         if not len(place):
             return Runs(place, size, [], [])
-        takes_more = letters.take(place) == ord(with_word_before)
+        takes_more = one_of(with_word_before)(letters.take(place))
         place, size = place - takes_more, size + takes_more
         first, line = place - self._spaces.searchsorted(place), letters.tobytes().decode()
         shapes = [line[start:end] for start, end in zip(place.tolist(), (place + size).tolist(), strict=True)]

@@ -9,7 +9,8 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, mentions, with_units
 from pipeline.arrays import bounds_of, spread, strings, where
 
-from .compounds import compounds, roles_in_context
+from .compounds import compounds
+from .context import roles_in_context
 from .grammar import OPINION, Flag, Sentences
 from .opinions import opinions
 from .people import people

@@ -5,6 +5,7 @@ The letters:
     a  an adjective      o  an opinion by itself: 好吃, 很快                    k  one that takes a verb: 难, 不好
     v  a verb            x  a negated one: 没送, 找不到      c  a negated result after one: 不了, 不到
     n  a noun            u  a prefix: 无, 非, 可, 自          l  a particle that ends a clause
+    e  了
 """
 
 import re
@@ -25,6 +26,7 @@ _RESULTS = frozenset(
     "不了 不到 不上 不下 不出 不开 不动 不住 不着 不清 不完 不起 不惯 不掉 不进 不下去 不出来 不进去".split()
 )
 _AFTER_PREFIX = frozenset("持续 再生 降解 编程 穿戴 解释 扩展 适应 组织 回归".split())  # 可持续, 自适应
+_JUDGEMENTS = "好差快慢高低贵"
 _TAKE_VERBS = frozenset("难 好 容易 值得".split())
 _NOT_NEGATIONS = (
     "不过 不仅 不但 不光 不只 不止 不管 不论 不然 不断 不停 不少 不同 不久 不禁 不时 不免 不愧 不妨 不得不 "
@@ -42,8 +44,9 @@ _CODE_OF = {
         "c": _RESULTS,
         "k": _TAKE_VERBS,
         "u": "无非可自",
-        "v": "给 有 到 来 去 在 会 能 要 让 按 按照 像".split(),
+        "v": "给 有 到 来 去 在 会 能 要 让 按 按照 像 用 穿 戴 拿 退 换 装 当 对".split(),
         "l": [*PARTICLES, *"的 呢 嘛 死 极了 死了 点 些 一些".split()],
+        "e": "了",
         "-": _NOT_NEGATIONS.split(),
     }.items()
     for word in words
@@ -52,22 +55,24 @@ _COUNTED_AS = {**dict.fromkeys(EXCESSES, "太"), **NEGATIONS}
 _PLAIN_EITHER_WAY = OPINIONS | set("好慢快贵脏")  # 太 changes nothing in these
 FUNCTION_WORDS = LEADS | _RESULTS
 _is_lead, _is_negation = one_of(word[0] for word in LEADS), one_of("不没")
+_ends_opinion = one_of(_JUDGEMENTS + "了")
 _is_adjective = one_of(word for word in ADJECTIVES if len(word) == 1)
 
 _PATTERN = re.compile(
-    rb"""[fdNuakocx](?:
+    rb"""[fdNuakocxe](?:
         (?<=[fd]) [fd]{0,3} (?: N%(negated)b | x%(rest)b | kv? | [ao] | (?<=d)[vn]%(end)b )
       | (?<=N) %(negated)b
       | (?: (?<=x) | (?<=vc) ) %(rest)b
       | (?<=u) [nva]
-      | (?<=k) (?: v%(end)b | [ao] )
-      | (?<=[nv,][ak]) %(end)b
+      | (?<=k) (?: v(?![nv]) | [ao] )
+      | (?<=[nv,][ak]) %(end)b e?
+      | (?<=nve) (?=,)
       | (?<=o) (?!n)
-    )""".replace(b"%(negated)b", rb"[fdN]{0,4} (?: kv? | [ao] | [vx]{1,2}%(rest)b | %(distant)b | n{1,3} )")
+    )""".replace(b"%(negated)b", rb"[fdN]{0,4} (?: kv? | [ao] | [vx]{1,2}%(rest)b | %(distant)b | n{1,3} | -%(end)b )")
     # A negation reaches an adjective that ends its clause: 没有想象中那么好.
-    .replace(b"%(rest)b", rb"(?: %(distant)b | n{1,3}(?!v) )?")
-    .replace(b"%(distant)b", rb"[-nvl]{0,4} d{0,2} [aok]%(end)b")
-    .replace(b"%(end)b", rb"(?=[l,])"),
+    .replace(b"%(rest)b", rb"(?: %(distant)b | n{1,3}(?!v) | (?<=x)v%(end)b )?")
+    .replace(b"%(distant)b", rb"[-nvle]{0,4} d{0,2} [aok]%(end)b")
+    .replace(b"%(end)b", rb"(?=[le,])"),
     re.VERBOSE,
 )
 
@@ -78,13 +83,15 @@ def _letter_of_glued(word: str) -> str:
     tag, rest = entry(word)[0], rest.rstrip(PARTICLES)
     if tag and not leads and len(word) == 3 and word[1] == "不" and word[0] != word[2]:
         return "x" if tag in ("v", "l", "d") else ""
+    if not leads and word[-1] in _JUDGEMENTS and len(word) > 2 and entry(word[:-1])[0] in ("n", "vn"):  # 速度慢
+        return "o"
     if not rest:
         return "" if not leads else "N" if negates(leads) else "f" if leads[-1] in FILLERS else "d"
     if rest in _TAKE_VERBS and leads:
         return "k"
-    if rest in ADJECTIVES and rest != word and (tag[:1] not in ("n", "b", "j") or negates(leads)):
+    if rest in ADJECTIVES and rest != word and (tag in ("", "a") or negates(leads) or word[0] in "太很挺还"):
         return "o"
-    return "x" if negates(leads) and tag[:1] in ("", "v", "a", "d") else ""
+    return "x" if negates(leads) and tag[:1] in ("", "v", "a", "d", "l", "i") else ""
 
 
 def letters(words: Words, role: Ints) -> Ints:
@@ -92,9 +99,9 @@ def letters(words: Words, role: Ints) -> Ints:
     found = lettered(
         (words.tagged("a ad ag an z"), "a"),
         (words.tagged("v vd vg vi vq"), "v"),
-        ((role >= Role.ACTION) & (role != Role.PERSON), "n"),
+        (((role >= Role.ACTION) & (role != Role.PERSON)) | words.tagged("n"), "n"),
     )
-    may_be_glued = _is_lead(words.first) | _is_negation(words.second) | (words.last == ord("了"))
+    may_be_glued = _is_lead(words.first) | _is_negation(words.second) | _ends_opinion(words.last)
     may_be_glued |= words.is_guess & (_is_lead(words.second) | _is_adjective(words.second))
     for word in where(may_be_glued & (words.size > 1) & (words.size < 5)).tolist():
         found[word] = ord(_letter_of_glued(text[word]) or chr(found[word]))
@@ -125,14 +132,14 @@ def _opinion(run: str, shape: str, has_subject: bool, noun_follows: bool) -> Fou
         role = Role.MODIFIER if noun_follows and shape[1] != "n" else Role.NOUN  # 不饱和脂肪酸, 非线性
         return Found("".join(words), role, keeps_words=False)
     key, has_object = _key(words, shape), shape[-1] == "n" and shape.rstrip("n")[-1] in "vxc"
-    fillers = len(shape) - len(shape.lstrip("f"))
-    if has_subject and (fillers or shape == "a" or run in _TAKE_VERBS):
-        return Found(key, Role.PREDICATE, keeps_words=has_object)
+    if shape == "ve":  # 屏幕裂了
+        return Found(key, Role.PREDICATE, keeps_words=False)
+    fillers = 0 if has_subject else len(shape) - len(shape.lstrip("f"))
     return Found(key, Role.OPINION, fillers, keeps_words=has_object)
 
 
 def opinions(sentences: Sentences) -> Units:
-    runs = sentences.find(_PATTERN, OPINION, with_word_before="c")
+    runs = sentences.find(_PATTERN, OPINION, with_word_before="ce")
     before, last = runs.first - 1, runs.first + runs.size - 1
     has_subject = sentences.have(before, Flag.SUBJECT) & sentences.touches_next.take(before)
     noun_follows = sentences.have(last + 1, Flag.SUBJECT) & sentences.touches_next.take(last)

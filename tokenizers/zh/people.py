@@ -9,7 +9,7 @@ import numpy as np
 from pipeline.analysis.chars import CharTable, one_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.units import Units
-from pipeline.arrays import Flags, Ints, among, first_that_applies, strings, where
+from pipeline.arrays import Flags, Ints, first_that_applies, strings, where
 
 from . import characters as chars
 from .dictionary import Words, entry
@@ -26,6 +26,8 @@ _is_plain_surname, _is_common_surname = one_of(chars.PLAIN_SURNAMES), one_of(cha
 _is_surname = one_of(chars.PLAIN_SURNAMES | chars.COMMON_SURNAMES | chars.RARE_SURNAMES)
 _opens_japanese, _ends_japanese = one_of(chars.JAPANESE_SURNAME_STARTS), one_of(chars.JAPANESE_SURNAME_ENDS)
 _is_given, _is_glued_before, _is_glued_after = map(one_of, (chars.GIVEN_NAMES, chars.GLUED_BEFORE, chars.GLUED_AFTER))
+_opens_compound = one_of(surname[0] for surname in chars.COMPOUND_SURNAMES)
+_is_syllable = one_of(chars.SYLLABLES)
 _frequency_of = CharTable(lambda char: entry(char)[1] + 1, np.int32)
 
 
@@ -52,7 +54,7 @@ def flags(words: Words, role: Ints) -> dict[int, Flags]:
     is_single, is_open = words.size == 1, (words.size < 5) & (role != Role.PERSON)
     is_unsure = ~is_single & (words.is_guess | (words.tagged("nr nrfg nrt") & (words.frequency < _EVERYDAY)))
     is_japanese = ~is_single & _opens_japanese(words.first) & _ends_japanese(words.second)
-    is_compound = among(chars.COMPOUND_SURNAMES, words.forms.string)
+    is_compound = words.those(_opens_compound(words.first), lambda word: word[:2] in chars.COMPOUND_SURNAMES)
     has_surname, starts_given = _is_surname(words.first), _is_given(words.first)
     is_glued = words.is_guess & _is_glued_before(words.first) & _is_surname(words.second) & ~has_surname
     says = words.last == ord("说")
@@ -60,8 +62,8 @@ def flags(words: Words, role: Ints) -> dict[int, Flags]:
     is_free = is_single & ~starts_given & (_is_glued_after(words.first) | (words.frequency > _FREE_CHARACTER))
     return {
         Flag.MAY_BE_NAME: is_unsure,
-        Flag.SURNAME: (is_single & has_surname) | is_compound | (is_japanese & (words.size == 2)),
-        Flag.OPENS_NAME: is_open & is_unsure & (has_surname | is_japanese | is_glued),
+        Flag.SURNAME: (is_single & has_surname) | ((is_compound | is_japanese) & (words.size == 2)),
+        Flag.OPENS_NAME: is_open & is_unsure & (has_surname | is_compound | is_japanese | is_glued),
         Flag.LONG_SURNAME: is_japanese | is_compound,
         Flag.AFTER_GLUED_WORD: is_glued,
         Flag.GIVEN_NAME: is_open & (is_single | is_unsure | is_usual) & ~is_free,
@@ -78,9 +80,11 @@ def _surname_evidence(char: Ints, grammar: Ints) -> Ints:
 def _given_name_evidence(char: Ints, stands_alone: Flags) -> Ints:
     frequency, is_usual, is_function_word = _frequency_of(char), _is_given(char), _is_glued_after(char)
     rules = (
+        (stands_alone & (char == ord("和")), -8),
         (is_usual & stands_alone & (is_function_word | (frequency > _FREE_CHARACTER)), -2),
         (is_function_word, np.where(is_usual, 5, -10)),
         (is_usual | (frequency < _RARE), 10),
+        (_is_syllable(char), 4),
     )
     return first_that_applies(rules, -1 * stands_alone)
 

@@ -20,7 +20,10 @@ from .dictionary import Words
 from .grammar import NAME_RARITY, TRANSLITERATION, Flag, Found, Sentences, lettered, units_in
 
 _PART = rb"(?:[fF]{1,8}e?|[iue])"
-_PATTERN = re.compile(rb"[bfFiue](?:(?<=[bfF])(?:[fF]{1,7}[ep]?|[ep]|(?=_[fF]))|(?=\.%b)|(?<=[be]))(?:\.%b|(?<=[fF])_[fF]{1,8}e?){0,5}" % (_PART, _PART))
+_PATTERN = re.compile(
+    rb"[bfFiue](?:(?<=[bfF])(?:[fF]{1,7}[ep]?|[ep]|(?=_[fF]))|(?=\.%b)|(?<=[be]))(?:\.%b|(?<=[fF])_[fF]{1,8}e?){0,5}"
+    % (_PART, _PART)
+)
 _FAMOUS = 400  # a frequency in jieba's dictionary, past which a word is no piece of another
 _is_syllable, is_name_dot = one_of(chars.SYLLABLES), one_of(chars.NAME_DOTS)
 _ends_place, _is_hyphen = one_of("州市省镇村港岛"), one_of("-‐－")
@@ -40,26 +43,30 @@ def letters(words: Words) -> Ints:
         (words.tagged("ns") & ~is_rare & (words.size > 1), "u"),
         ((others == 0) & is_name & (words.size > 2), "F"),
         ((others == 0) & (is_rare | (words.size == 1) | words.tagged("nr nrt")), "f"),
-        (has_one_glued & _ends_place(words.last) & (words.size > 1), "p"),
+        ((others == 1) & is_rare & _ends_place(words.last) & (words.size > 1), "p"),
         (has_one_glued & _is_glued_before(words.first) & ~_is_syllable(words.first), "b"),
         (has_one_glued & _is_glued_after(words.last) & ~_is_syllable(words.last), "e"),
         (words.tagged("nrt") & (words.size > 2) & _is_syllable(words.last), "F"),
-        (words.is_guess | is_name, "u"),
+        ((is_rare & (words.size > 1)) | is_name, "u"),
     )
 
 
 def foreign_letters(forms: Forms) -> Ints:
     is_capital = (forms.first >= ord("A")) & (forms.first <= ord("Z"))
-    return lettered((is_name_dot(forms.first), "."), (_is_hyphen(forms.first), "_"), (is_capital & (forms.size == 1), "i"))
+    return lettered(
+        (is_name_dot(forms.first), "."), (_is_hyphen(forms.first), "_"), (is_capital & (forms.size == 1), "i")
+    )
 
 
 @lru_cache(50_000)
 def _name_in(run: str, shape: str, is_introduced: bool, is_closed: bool) -> Found:
     words, first, last = run.split(), 0, len(shape) - 1
     # Words such as 可 and 里 are syllables too, but at a name's edge they are mostly themselves.
-    while not is_introduced and first < last and shape[first + 1] not in "._" and words[first] in chars.EVERYDAY_SYLLABLES:
+    while (
+        not is_introduced and first < last and shape[first + 1] not in "._" and words[first] in chars.EVERYDAY_SYLLABLES
+    ):
         first += 1
-    while not is_closed and first < last and shape[last - 1] not in "._" and words[last] in chars.EVERYDAY_SYLLABLES:
+    while not is_closed and first < last and shape[last - 1] not in "._" and words[last] in chars.VERB_SYLLABLES:
         last -= 1
     text, spare_start, spare_end = "".join(words[first : last + 1]), shape[first] == "b", shape[last] == "e"
     name = text[spare_start : len(text) - spare_end]

@@ -49,7 +49,10 @@ _LISTED = {
 _OUTSIDE_COMPOUNDS = _NO_TOPIC | _STOP
 _is_numeral = one_of("〇零一二两三四五六七八九十百千万亿几")
 _is_measure = one_of("年月日届次名位项条件张只辆艘架所座份亩吨岁号人元户台个家批种类天点")
-_is_suffix = one_of("化性率度量型式法器剂体学论者员家权制业力值场站机仪品物素类系层面线区群流源期界链网端版库车包图")
+_is_suffix = one_of(
+    "化性率度量型式法器剂体学论者员家权制业力值场站机仪品物素类系层面线区群流源期界链网端版库车包图波派谱病酶奖教"
+    "山河湖海江岛港城县州省市村镇"
+)
 _ends_noun = one_of("性率度量器剂学症病果花")
 _is_prefix = one_of("大小非微总多单双半反抗亚副全零")
 _is_complement = one_of("到出上下来去成至于为给住完好开起过着了掉得满向往在自有")  # as in 增至, 走上
@@ -65,7 +68,9 @@ _FLAGS_OF_WORDS = {
     Flag.BESIDE_NAME: "和 与 同 及 ( / 的",
     Flag.AFTER_NAME: "说 表示 认为 指出 强调 介绍 告诉 称 等 出席 会见 率领 主持 参加 担任 摄 报道 、 (",
     Flag.AFTER_NOUN: "的 。 ) ”",
-    Flag.BEFORE_VERB: "将 要 会 能 可 可以 能够 应 应该 必须 需 需要 正 正在 并 地 来 去 被 所 以 就",
+    Flag.BEFORE_VERB: "将 要 会 能 可 可以 能够 应 应该 必须 需 需要 正 正在 并 地 来 去 被 所 以 就 全力 大力 着力",
+    Flag.COMMA: ", ;",
+    Flag.NUMERAL: "中",
     Flag.AFTER_VERB: "了 着 过 到 得 出 起 好 为 成 于 给 在",
 }
 _FLAGS_OF: dict[str, int] = {}
@@ -111,7 +116,7 @@ def _character_roles(words: Words, tagged: Ints) -> Ints:
     rules = (
         (_is_suffix(char), Role.SUFFIX),
         (_is_numeral(char) | _is_measure(char), Role.NUMBER),
-        (_is_country(char) | _is_prefix(char) | (tagged == Role.MODIFIER), Role.PREFIX),
+        (_is_country(char) | _is_prefix(char) | (tagged == Role.MODIFIER) | words.tagged("j nr nrt"), Role.PREFIX),
         (tagged == Role.ACTION, np.where(words.frequency < 4 * _RARE, Role.PREFIX, Role.OTHER)),
         ((tagged >= Role.NOUN) | (words.frequency < _RARE), Role.SUFFIX),
     )
@@ -151,8 +156,8 @@ def _roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
         (transliterations.is_transliteration(words) & words.tagged("- nr nz") & (forms.size > 2), Role.NAME),
         (is_new & (_is_glued_before(first) | _is_glued_after(last)), Role.OTHER),
         (((tagged == Role.ACTION) | words.tagged("l")) & _is_complement(last), Role.OTHER),
-        (words.those((forms.size > 3) & ~words.tagged("ns nt"), _is_clause), Role.OTHER),
-        (words.those(words.tagged("l"), _has_predicate), Role.ACTION),
+        (words.those((forms.size == 4) | ((forms.size > 4) & ~words.tagged("ns nt")), _is_clause), Role.OTHER),
+        (words.those(words.tagged("l"), _has_predicate), Role.MODIFIER),
         (words.tagged("d i z") & _ends_noun(last), Role.NOUN),
         (words.tagged("j") & _ends_short_name(last), Role.NAME),
     )
@@ -161,18 +166,21 @@ def _roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
 
 def _grammar(words: Words, role: Ints, is_office: Flags) -> Ints:
     listed = picked(_FLAGS_OF, words.forms.string)
-    is_title = is_office | (listed & Flag.TITLE > 0) | (_ends_title(words.last) & words.tagged("n") & (role == Role.NOUN))
+    is_title = (
+        is_office | (listed & Flag.TITLE > 0) | (_ends_title(words.last) & words.tagged("n") & (role == Role.NOUN))
+    )
     is_name = (role == Role.NAME) | (role == Role.PERSON)
     flags = {
         **people.flags(words, role),
         Flag.TITLE | Flag.BEFORE_NAME | Flag.AFTER_NAME: is_title,
-        Flag.PROPER: is_name,
+        Flag.PROPER: is_name | (transliterations.is_transliteration(words) & words.tagged("nr nz") & (words.size > 1)),
         Flag.LONG_PLACE: words.those(words.tagged("ns") & _ends_city(words.last), _is_long_for_a_place),
         Flag.PLACE: is_name & words.tagged("ns"),
         Flag.NUMERAL: role == Role.NUMBER,
         Flag.MEASURE: (words.size == 1) | (words.is_guess & _is_measure(words.first)),
         Flag.SUBJECT: (role >= Role.ACTION) & (role != Role.PERSON),
         Flag.VERB: (role == Role.ACTION),
+        Flag.VERBAL_NOUN: words.tagged("vn"),
         Flag.BEFORE_VERB: words.tagged("d ad r t") | (role == Role.PERSON),
         Flag.AFTER_VERB: words.tagged("r m") | is_name,
     }
@@ -189,7 +197,9 @@ def _native(forms: Forms) -> Readings:
     key, role = mapped(str.lower, object, forms.string), _roles(words, listed, is_office)
     words.tag[(listed == Role.NOUN) | (listed == Role.GENERIC)] = COMMON_NOUN
     part_count, parts = _sub_words(forms)
-    return Readings(forms.number, key, role, _grammar(words, role, is_office), rarity, part_count=part_count, parts=parts)
+    return Readings(
+        forms.number, key, role, _grammar(words, role, is_office), rarity, part_count=part_count, parts=parts
+    )
 
 
 def analyse(forms: Forms) -> list[Readings]:

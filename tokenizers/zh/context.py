@@ -1,0 +1,39 @@
+"""What a word's neighbours say of it, since jieba's dictionary has one part of speech for each word."""
+
+import numpy as np
+
+from pipeline.analysis.contract import Traits
+from pipeline.analysis.roles import Role
+from pipeline.analysis.tokens import Tokens
+from pipeline.arrays import Flags, Ints, where
+
+from .grammar import Flag
+
+
+def roles_in_context(tokens: Tokens) -> Ints:
+    """A predicate names nothing, and nor does a measure word or the title beside a person."""
+    role, grammar = tokens.role.copy(), tokens.lexicon.grammar[tokens.reading]
+
+    def have(token: Ints, flag: int) -> Flags:
+        flags: Flags = grammar.take(token) & flag > 0
+        return flags
+
+    verb = where(grammar & (Flag.VERB | Flag.VERBAL_NOUN) > 0)
+    is_surely_verb = have(verb - 1, Flag.COMMA) | have(verb + 1, Flag.AFTER_VERB)
+    is_predicate = have(verb - 1, Flag.BEFORE_VERB) | (have(verb, Flag.VERB) & is_surely_verb)
+    predicate = verb[is_predicate & (role.take(verb + 1) < Role.OPINION)]
+    counted, person = where(grammar & Flag.NUMERAL > 0) + 1, where(role == Role.PERSON)
+    beside = np.concatenate((person - 1, person + 1))
+    unnamed = np.concatenate((predicate, counted[have(counted, Flag.MEASURE)], beside[have(beside, Flag.TITLE)]))
+    own = role.take(unnamed)
+    role[unnamed[(own > Role.OTHER) & (own < Role.TERM)]] = Role.OTHER
+    return role
+
+
+def joins(left: Traits, right: Traits) -> Flags:
+    """A name with a verb is a clause. A name and a title, or two places, are two things."""
+    either, both = left.grammar | right.grammar, left.grammar & right.grammar
+    is_apart = ((either & Flag.PROPER > 0) & (either & (Flag.VERB | Flag.TITLE) > 0)) | (both & Flag.PLACE > 0)
+    is_apart |= (right.grammar & Flag.PLACE > 0) & (left.grammar & Flag.PROPER == 0)
+    is_apart |= (either & Flag.TITLE > 0) & (either & (Flag.MAY_BE_NAME | Flag.VERB) > 0)
+    return np.logical_not(is_apart)
