@@ -87,7 +87,7 @@ def test_input_order_changes_nothing():
 
 @pytest.mark.parametrize(
     ("lang", "text", "term"),
-    [("zh", "电池很贵。", "电池"), ("ja", "電池を買う。", "電池"), ("ru", "Кот спит. ", "кот")],
+    [("zh", "买了电池。", "电池"), ("ja", "電池を買う。", "電池"), ("ru", "Кот спит. ", "кот")],
 )
 def test_a_long_document_is_counted_whole_across_sections(lang, text, term, monkeypatch):
     monkeypatch.setattr("pipeline.analysis.batches._SECTION_CHARS", 100)
