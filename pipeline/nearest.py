@@ -4,13 +4,25 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import pairwise, starmap
 from operator import call
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pipeline.arrays import Flags, Floats, Ints, best_per_row, bounds_of, concatenated, sizes_of, where
+from pipeline.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    best_per_row,
+    bounds_of,
+    changes,
+    concatenated,
+    run_bounds,
+    sizes_of,
+    where,
+)
 from pipeline.counting.counts import Postings
 
 CELLS_AT_ONCE = 4_000_000
@@ -53,19 +65,22 @@ def only_columns(matrix: csr_matrix, is_kept: Flags | None) -> csr_matrix:
     )
 
 
+def _runs(work: Ints, limit: int) -> list[slice]:
+    """Consecutive rows, in runs of about this much work."""
+    return list(starmap(slice, pairwise(run_bounds(changes(bounds_of(work)[:-1] // limit)).tolist())))
+
+
 def top_products(left: csr_matrix, right: csr_matrix, top: int, threads: int = 1, least: float = 0) -> Matches:
     """For each row of `left`, the columns of `right` that score highest, above `least`, which is not negative."""
     left.sort_indices()
     met = right.indptr.take(left.indices + 1) - right.indptr.take(left.indices)
     pairs, columns = sizes_of(bounds_of(met).take(left.indptr)), right.shape[1]
     is_light = pairs * _CELLS_PER_PAIR < columns
+    work = np.where(is_light, pairs + 1, pairs + columns)
     jobs = [
-        partial(method, left, right, rows[place : place + step], top, least)
-        for method, rows, step in (
-            (_top_of_light_rows, where(is_light), max(1, _CELLS_PER_PAIR * CELLS_AT_ONCE // columns)),
-            (_top_of_heavy_rows, where(~is_light), max(1, CELLS_AT_ONCE // columns)),
-        )
-        for place in range(0, len(rows), step)
+        partial(method, left, right, rows[run], work.take(rows[run]), top, least)
+        for method, rows in ((_top_of_light_rows, where(is_light)), (_top_of_heavy_rows, where(~is_light)))
+        for run in _runs(work.take(rows), CELLS_AT_ONCE)
     ]
     if len(jobs) == 1:
         return jobs[0]()
@@ -74,19 +89,19 @@ def top_products(left: csr_matrix, right: csr_matrix, top: int, threads: int = 1
     return found.where(found.row.argsort(kind="stable"))
 
 
-def _top_of_light_rows(left: csr_matrix, right: csr_matrix, rows: Ints, top: int, least: float) -> Matches:
+def _top_of_light_rows(left: csr_matrix, right: csr_matrix, rows: Ints, _: Ints, top: int, least: float) -> Matches:
     product = left[rows] @ right
     found = Matches(rows.repeat(sizes_of(product.indptr)), product.indices, product.data)
     return found.where(where(found.score > least)).best(top)
 
 
-def _top_of_heavy_rows(left: csr_matrix, right: csr_matrix, rows: Ints, top: int, least: float) -> Matches:
+def _top_of_heavy_rows(left: csr_matrix, right: csr_matrix, rows: Ints, work: Ints, top: int, least: float) -> Matches:
     """A few rows at a time are scored in a dense array: `toarray` adds up the entries of one cell."""
     left, columns, parts = left[rows], right.shape[1], []
     width = min(columns, max(math.isqrt(columns * top), 2 * top))
-    depth, step = -(-columns // width), max(1, _CELLS_IN_CACHE // columns)
-    for first in range(0, len(rows), step):
-        bounds = left.indptr[first : first + step + 1]
+    depth = -(-columns // width)
+    for run in _runs(work, _CELLS_IN_CACHE):
+        bounds = left.indptr[run.start : run.stop + 1]
         entries = slice(bounds[0], bounds[-1])
         met = right[left.indices[entries]]
         met.data *= left.data[entries].repeat(sizes_of(met.indptr))
@@ -94,7 +109,7 @@ def _top_of_heavy_rows(left: csr_matrix, right: csr_matrix, rows: Ints, top: int
             (met.data, met.indices, met.indptr.take(bounds - bounds[0])), (len(bounds) - 1, depth * width)
         )
         found = _near_the_top(cells.toarray().reshape(-1, depth, width), top, least)
-        parts.append(found._replace(row=rows.take(first + found.row)))
+        parts.append(found._replace(row=rows.take(run.start + found.row)))
     return joined(parts).best(top)
 
 
