@@ -15,9 +15,10 @@ For opinions:
     Q  言う or 思う       l  light verb         X  すぎる             H  にくい, たい and the like
     N  ない, ず, ん       L  adjective ない     r  れる, せる, てる   m  ます                    t  て
     c  だ or です         y  な                 d  で, じゃ           g  が, and w は or も      q  と
-    f  わけ or もの       i  ば                 k  か or でしょう     x  た, そう                j  ほしい
+    f  わけ or もの       i  ば, たら            k  か or でしょう     x  た, そう                j  ほしい
     n  noun               o  お or ご           v  adverb             z  的                      p  other particle
     G  adjective's stem   u  さ                 I  に                 P  の                      K  気
+    O  を
 """
 
 from collections.abc import Iterable
@@ -106,10 +107,12 @@ _OPINION_WORDS: dict[str, dict[str, Iterable[str]]] = {
     "A": {"L": ["無い"], "j": ["欲しい"], "H": ["難い"]},
     "c": {"y": ["な"], "d": ["で", "じゃ"], "k": ["でしょう", "だろう"], "I": ["に"], "-": ["なら"]},
     "N": {"-": ["ざる"]},
-    "t": {"i": ["ば"], "-": "が から けど けれど し と ながら つつ".split()},
+    "t": {"i": "ばと", "-": "が から けど けれど し ながら つつ".split()},
+    "x": {"i": ["たら"]},
     "p": {
         "g": "が",
         "w": "はも",
+        "O": "を",
         "q": "と",
         "k": "か",
         "d": "で",

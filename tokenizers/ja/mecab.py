@@ -118,10 +118,10 @@ def is_loanwords(katakana: str) -> bool:
 
 @lru_cache(50_000)
 def before_particle(phrase: str) -> str:
-    """What precedes the first が, は or も that is a word: ごはん in ごはんもおいしい. Empty if there is none."""
+    """What precedes the first が, は, も or を that is a word: ごはん in ごはんもおいしい. Empty if there is none."""
     before = ""
     for word, _ in _words(phrase.replace(" ", "_")):
-        if before and word in ("が", "は", "も"):
+        if before and word in ("が", "は", "も", "を"):
             return phrase[: len(before)]
         before += word
     return ""

@@ -29,8 +29,8 @@ _HELPERS = "[VEsDr]{0,3}(?:tw?[lVR]r?)?"  # されてい
 _NO_DUTY = "(?!i|t[wl]|ql|Iwl|fd?w(?:L|RmN))"  # なければ, なくては and ないことはない deny nothing
 # The first letter stands apart from the alternatives, which look back at it: `re` then scans several times faster.
 _OPINION = re.compile(
-    f"""[ABGabezVEsDQRLdK](?:
-        (?<=[AB]) (?: w?{_NOT} | {_DENIED} | (?<=A) | (?![VEsDQABabe]) )      # 狭かった, but not 大きく変わる
+    f"""[ABGjabezVEsDQRLdK](?:
+        (?<=[ABj]) (?: w?{_NOT} | {_DENIED} | (?<=[Aj]) | (?![VEsDQABabe]) )      # 狭かった, but not 大きく変わる
       | (?<=G) (?: X | u | x(?:dw?{_NOT})? )                                  # 狭すぎる, 狭さ, 狭そう
       | (?<=[abez]) (?: dw?{_NOT}{_NO_QUESTION} | (?<!z)X | {_DENIED} )       # 静かではない
       | (?:(?<=[VEsDQ])|(?<=R)r) {_HELPERS} (?: m?N(?:wL)?{_NO_DUTY} | X )                # 使えません
@@ -41,12 +41,14 @@ _OPINION = re.compile(
       | (?<=oV) (?=c)                                                         # おすすめです
       | (?<=K) I[lVs] (?:m?N)?                                                # 気になる
       | (?<=R) mN | (?<=L) (?:wL)?(?!i)                                       # 売店もありません
+      | (?:(?<=[gw][RD])|(?<=gs)) (?![irtV])                                       # 臭いがする
       | (?<=[nbe]d) w?{_NOT}{_NO_QUESTION}                                    # 好みではない
     )""".encode(),
     re.VERBOSE,
 )
 _NOUNS = "nabez"
 _ends_attributive = one_of("いな")
+_may_take_object = re.compile(r".+(?<![くはき少])ない|.+たい|.+ほしい|.+(?<![あすき])る|.+[うくすつぶむ]").fullmatch
 _USUAL_SPELLINGS = {
     "いい": "良い",
     "よい": "良い",
@@ -102,7 +104,9 @@ def _plain_form(letters: str, surfaces: tuple[str, ...], context_ids: tuple[int,
         return plain.removesuffix("い") + "くない" if is_denied else plain
     if noun := re.match("o?[nabez]*[nabez](?=[^nabezVEsDQrLRIP]|$)", own):
         return up_to(noun.end() - 1, inflects=False) + "ではない" * is_denied
-    if absent := re.match("(o?[nabez]*)P?[LR](?!r)", own):
+    if absent := re.match("(o?[nabez]*)P?(?:L|Rm)", own):
+        if absent[1] and words[-1] in ("なし", "無し"):
+            return "".join(words[:-1]) + "なし"
         return "".join(words[: absent.end(1)]) + ("ない" if is_denied else "なくはない")
     if "N" in own:
         return _negated_verb(own, words, context_ids).removesuffix("い") + ("い" if is_denied else "くはない")
@@ -127,7 +131,13 @@ def _starts(letters: Ints, head: Ints, is_negated: Flags) -> Ints:
     """Where each predicate starts, with the words before its head that belong to it."""
     kind, before = letters.take(head), letters.take(head - 1)
     is_denied_verb = is_any(kind, "VEsDQ") & is_negated
+    is_wish = is_any(kind, "AB") & (before == ord("i"))
+    is_after_clause = (before == ord("g")) & (letters.take(head - 2, mode="wrap") == ord("f")) & is_any(kind, "ABD")
+    clause_end = np.where(is_wish, head - 1, head - 2)
+    clause = extended_left(clause_end, letters, "VEsDRrx", 3)
+    clause -= is_any(letters.take(clause, mode="wrap"), "sD") & is_any(letters.take(clause - 1, mode="wrap"), _NOUNS)
     rules = (
+        ((is_wish | is_after_clause) & (clause < clause_end), clause),  # あれば良い, 見ることができない
         (is_denied_verb & (before == ord("I")) & is_any(letters.take(head - 2), "abe"), head - 2),  # きれいに洗えない
         (is_denied_verb & is_any(before, "Be"), head - 1),  # ゆっくり休めない
         ((kind == ord("L")) & (before == ord("P")), extended_left(head - 1, letters, _NOUNS, 3)),  # 清潔感のない
@@ -146,17 +156,21 @@ def opinions(tokens: Tokens, letters: Ints) -> list[Units]:
         return []
     end, kind = head + size, letters.take(head)
     is_negated, previous_end = is_any(letters.take(end - 1), "NL"), np.append(0, end[:-1])
-    first = np.maximum(_starts(letters, head, is_negated), previous_end)
+    first = _starts(letters, head, is_negated)
+    first = np.where(first < previous_end, head, first)
     particle = extended_left(first, letters, "v", 3) - 1
-    has_subject = is_any(letters.take(particle), "gw") & is_any(letters.take(particle - 1, mode="wrap"), "nbe")
+    is_marked = is_any(letters.take(particle), "gw") | ((letters.take(particle) == ord("O")) & is_any(kind, "VEsQ"))
+    has_subject = is_marked & is_any(letters.take(particle - 1, mode="wrap"), "nbe")
     has_subject &= particle > previous_end
     # A name before は is what the text is about, and so a keyword by itself.
     has_subject &= (tokens.role.take(particle - 1, mode="wrap") != Role.NAME) | (
         tokens.first_char.take(particle) != ord("は")
     )
 
-    needs_subject = is_any(letters.take(first), "sLPR") & (letters.take(head + 1) != ord("r"))
-    is_compound = is_any(kind, "abe") & ~is_negated & is_any(letters.take(head - 1), _NOUNS)  # 持続可能な
+    needs_subject = is_any(letters.take(first), "sLPR") & (letters.take(head + 1) != ord("r")) & ~is_any(kind, "AB")
+    needs_subject |= (kind == ord("D")) & (size == 1)
+    is_compound = is_any(kind, "abe") & ~is_negated & is_any(letters.take(head - 1), _NOUNS)
+    is_compound &= (kind == ord("b")) | (letters.take(end - 1) == ord("y"))  # 持続可能な, but not 立地抜群
     kept = where((has_subject | ~needs_subject) & ~is_compound)
     first, end, particle, has_subject = (column.take(kept) for column in (first, end, particle, has_subject))
     role = np.where(needs_subject.take(kept), Role.PREDICATE, Role.OPINION)
@@ -175,7 +189,13 @@ def _respelled(written: str, keys: tuple[str, ...]) -> str:
     if len(keys) == 1:
         return opinion
     subject = mecab.before_particle(written)
-    return f"{subject}が{opinion}" if subject else written
+    if not subject:
+        return written
+    particle = written[len(subject)]
+    if particle != "を":
+        # は and も may mark a verb's object, as in 朝食は食べない.
+        particle = "は" if particle != "が" and _may_take_object(opinion) else "が"
+    return subject + particle + opinion
 
 
 def in_plain_form(keywords: Sequence[Written]) -> list[str]:

@@ -53,6 +53,9 @@ _KINDS = {
 _NOUNS_THAT_PREFIX = frozenset("半非超")  # MeCab often tags them as nouns
 _points_back = re.compile("[本当同各諸](?:研究|課題|論文|稿|手法|製品|商品|社|記事)").match
 _LOANWORD_RARITY = 1.25  # a word in katakana is mostly a technical term or a name
+_TIMES = frozenset(
+    "春 夏 秋 冬 朝 昼 夜 深夜 早朝 週末 未来 老後 産後 戦後 時間".split()
+)  # adverbs too, but also topics
 _denies = re.compile("[不非無未]").match
 _is_short_kana = re.compile("[ぁ-んー]{1,2}|[ァ-ヶー]").fullmatch
 _is_reading = re.compile("[ぁ-ん]+").fullmatch  # as given in brackets after a name
@@ -99,6 +102,7 @@ def _native(forms: Forms) -> Readings:
         is_short_kana | (is_vague & (forms.size == 1)) | _matching(_is_reading, surface, is_name & starts_in_kana)
     )
     role[is_scrap & (role >= Role.ACTION)] = Role.SUFFIX
+    role[among(_TIMES, surface) & (grammar == STEM)] = Role.GENERIC
     is_stop = among(_STOP, key) | among(_STOP, surface)
     is_prefix = among(_NOUNS_THAT_PREFIX, surface) & ~is_stop
     role[is_stop], grammar[is_stop] = Role.STOP, grammar[is_stop] & COUNTER
