@@ -10,10 +10,10 @@ p  van, de          L  Kimberly or Finally                      S  very, too    
 
 import numpy as np
 
-from pipeline.analysis.chars import Forms
+from pipeline.analysis.chars import CharTable, Forms
 from pipeline.analysis.contract import Readings
 from pipeline.analysis.roles import Role
-from pipeline.arrays import mapped
+from pipeline.arrays import Flags, Ints, first_that_applies, mapped, picked
 
 from ..letters import letter_table
 from ..lists import word_list
@@ -22,6 +22,13 @@ from .words import analyse_foreign
 PLURAL, AFTER_NOUN, BEFORE_NOUN = 1, 2, 4  # the last two say where an opinion may stand in a phrase
 LETTER = 8  # the bit of `grammar` at which it starts
 _USUAL_WORD, _LONG_WORD = 7, 12  # letters
+_CAPITAL = 2
+_case_of = CharTable(lambda char: 1 + char.isupper(), np.uint8)
+_CONTRACTIONS = [
+    verb + ending
+    for verb in "is are was were has have had do does did ca could wo would should ai".split()
+    for ending in ("n't", "n’t", "nt")
+]
 
 _WORDS = letter_table(
     {
@@ -31,10 +38,10 @@ _WORDS = letter_table(
         "S": "very too extremely incredibly".split(),
         "v": "so quite rather even ever always still also that pretty super longer well".split(),
         "J": "only just merely simply necessarily".split(),
-        "N": "not never cannot hardly barely dont doesnt didnt cant isnt wasnt".split(),
+        "N": ["not", "never", "cannot", "hardly", "barely", *_CONTRACTIONS],
         "O": ["no"],
         "X": "do does did can could may might must shall should will would".split(),
-        "B": "am is are was were be been being seems seemed feels felt looks looked smelled tasted it's".split(),
+        "B": "am is are was were be been being seems seemed feels felt looks looked smelled tasted it's it’s".split(),
         "H": "have has had".split(),
         "D": "a an the this these those his her its their our my your any".split(),
         "P": "i we you he she they who".split(),
@@ -57,31 +64,34 @@ _CAPITALISED_WORDS = letter_table(
 )
 
 
-def _letter(form: str, role: int) -> int:
-    word = form.lower().replace("’", "'").removesuffix("'s" * (role != Role.STOP))
-    if form[0].isupper():
-        if word in _CAPITALISED_WORDS:
-            return _CAPITALISED_WORDS[word]
-        if len(form) == 1 and form not in "AI":
-            return ord("I")
-        if role >= Role.MODIFIER and _WORDS.get(word) != ord("E"):
-            return ord("C")
-    if word in _WORDS:
-        return _WORDS[word]
-    if word.endswith("n't"):
-        return ord("N")
-    if role == Role.OTHER:
-        return ord("V" if not word.endswith("ly") else "L" if form[0].isupper() else "v")
-    if role == Role.MODIFIER:
-        return ord("d" if word.endswith("ed") else "A")
-    if role == Role.NUMBER:
-        return ord("0" if word[0] == "0" and word.isdigit() else "-")
-    return ord("g" if role == Role.ACTION else "n" if role > Role.OTHER else "-")
+def _ends_in(forms: Forms, pair: str) -> Flags:
+    flags: Flags = (forms.text.codes.take(forms.end - 2) == ord(pair[0])) & (forms.last == ord(pair[1]))
+    return flags
+
+
+def _letters(forms: Forms, role: Ints) -> Ints:
+    word = mapped(str.lower, object, forms.string)
+    listed, name_part = picked(_WORDS, word), picked(_CAPITALISED_WORDS, word)
+    is_capitalised = _case_of(forms.first) == _CAPITAL
+    rules = (
+        (is_capitalised & (name_part > 0), name_part),
+        (is_capitalised & (forms.size == 1) & (listed == 0), ord("I")),
+        (is_capitalised & (role >= Role.MODIFIER) & (listed != ord("E")), ord("C")),
+        (listed > 0, listed),
+        ((role == Role.OTHER) & _ends_in(forms, "ly"), np.where(is_capitalised, ord("L"), ord("v"))),
+        (role == Role.OTHER, ord("V")),
+        ((role == Role.MODIFIER) & _ends_in(forms, "ed"), ord("d")),
+        (role == Role.MODIFIER, ord("A")),
+        (role == Role.ACTION, ord("g")),
+        (role > Role.OTHER, ord("n")),
+        ((role == Role.NUMBER) & (forms.first == ord("0")) & (forms.size == 2), ord("0")),
+    )
+    return first_that_applies(rules, ord("-"))
 
 
 def analyse(forms: Forms) -> list[Readings]:
     readings = analyse_foreign(forms)
-    letter = mapped(_letter, np.int64, forms.string, np.asarray(readings.role))
+    letter = _letters(forms, np.asarray(readings.role))
     # Longer words are rarer and more specific. A name's length says nothing.
     rarity = np.where(letter == ord("C"), 1, (np.minimum(forms.size, _LONG_WORD) / _USUAL_WORD) ** 0.5)
     return [readings._replace(grammar=readings.grammar | letter << LETTER, rarity=rarity)]

@@ -23,12 +23,13 @@ For opinions:
 
 from collections.abc import Iterable
 from functools import cache
+from operator import itemgetter
 
 import numpy as np
 
-from pipeline.analysis.chars import Forms
+from pipeline.analysis.chars import Forms, one_of
 from pipeline.analysis.roles import Role
-from pipeline.arrays import Ints, Strings, first_that_applies, mapped, numbered, picked
+from pipeline.arrays import Ints, Strings, first_that_applies, mapped, numbered, picked, where
 
 from ..letters import is_any, letter_table, letters_of
 from ..lists import word_list
@@ -60,7 +61,7 @@ _NAME_WORDS = letter_table(
         ".": "・=゠",
     }
 )
-_JOB_ENDINGS = (*"長官員者士師相", "曲家", "築家", "業家", "治家", "説家", "論家", "画家")
+_ENDINGS = letter_table({"T": "長官員者士師相", "g": "公卿役", "9": "世"})
 
 _OPINION_KINDS = {
     "形容詞": "A",
@@ -133,26 +134,27 @@ _OPINION_WORDS: dict[str, dict[str, Iterable[str]]] = {
     "a": {"v": ["大変", "可成", "結構", "余り", "非常"], "n": "可能 様々 色々 主 新た 同様 明らか 如何 確か".split()},
     "v": {"e": word_list("ja-opinions"), "X": ["すぎ", "過ぎ"]},
 }
-_OPINION_TABLE = {
-    (ord(kind), word): letter for kind, words in _OPINION_WORDS.items() for word, letter in letter_table(words).items()
-}
+_is_finite_ending = one_of("いイっれ")  # 狭い, 狭かっ, 狭けれ
+_OPINION_TABLES = {ord(letter): letter_table(words) for letter, words in _OPINION_WORDS.items()}
+
+_name_kind, _opinion_kind = map(mecab.by_part_of_speech, (_NAME_KINDS, _OPINION_KINDS))
 
 
 @cache
 def _letters_of_context(context_id: int) -> tuple[int, ...]:
     pos = mecab.part_of_speech(context_id) if context_id else "名詞,普通名詞"
-    name, opinion = (
-        next(letters for start, letters in kinds.items() if pos.startswith(start))
-        for kinds in (_NAME_KINDS, _OPINION_KINDS)
-    )
-    return tuple(map(ord, name + opinion))
+    return tuple((_name_kind(pos) + _opinion_kind(pos)).encode())
 
 
-def _opinion_letter(letter: int, key: str, surface: str) -> int:
-    letter = _OPINION_TABLE.get((letter, key), letter)
-    if letter == ord("A") and not surface.endswith(("い", "かっ", "けれ", "イ")):
-        return ord("B" if surface.endswith("く") else "G")
-    return letter
+def _opinion_letters(of_context: Ints, forms: Forms, key: Strings) -> Ints:
+    letters = of_context.copy()
+    for letter, table in _OPINION_TABLES.items():
+        if len(asked := where(of_context == letter)):
+            letters[asked] = picked(table, key.take(asked), letter)
+    is_adjective = letters == ord("A")
+    letters[is_adjective & ~_is_finite_ending(forms.last)] = ord("G")
+    letters[is_adjective & (forms.last == ord("く"))] = ord("B")
+    return letters
 
 
 def of_native(forms: Forms, key: Strings) -> tuple[Ints, Ints]:
@@ -169,7 +171,7 @@ def of_native(forms: Forms, key: Strings) -> tuple[Ints, Ints]:
         ((forms.size == 1) & (forms.first >= ord("一")) & ~is_any(name, "SGP"), ord("c")),
         ((forms.size == 2) & ~is_known & (forms.first >= ord("一")), ord("d")),
     )
-    return first_that_applies(rules, name), mapped(_opinion_letter, np.int64, opinion, key, forms.string)
+    return first_that_applies(rules, name), _opinion_letters(opinion, forms, key)
 
 
 def of_foreign(forms: Forms, key: Strings, role: Ints) -> tuple[Ints, Ints]:
@@ -180,23 +182,20 @@ def of_foreign(forms: Forms, key: Strings, role: Ints) -> tuple[Ints, Ints]:
     return first_that_applies(((is_initial, ord("I")), (listed > 0, listed)), noun), noun
 
 
-def _name_letter_of_run(key: str, first: int, last: int) -> int:
-    is_name = chr(first) in "SGPLFUDWKk"
-    if key in _NAME_WORDS or (key.endswith(_JOB_ENDINGS) and len(key) > 2 and chr(first) not in "SGP"):
-        return _NAME_WORDS.get(key, ord("T"))
-    if is_name and chr(first) not in "SL" and key[-1] in "公卿役":
-        return ord("g" if chr(first) in "GP" else "f")
-    if key[-1] == "世" and key[0].isdigit():
-        return ord("9")
-    if first == ord("O"):
-        return first
-    return ord("d" if len(key) == 2 and first == last == ord("c") else "n")
-
-
 def of_affixed(key: Strings, role: Ints, first: Ints, last: Ints) -> tuple[Ints, Ints]:
     """The same for a word with its affixes, given the grammar of its first and last members."""
-    name = mapped(_name_letter_of_run, np.int64, key, letters_of(first, NAME_LETTER), letters_of(last, NAME_LETTER))
-    name[(role <= Role.NUMBER) & (name != ord("9"))] = OTHER
+    start, listed = letters_of(first, NAME_LETTER), picked(_NAME_WORDS, key)
+    size, ending = mapped(len, np.int64, key), picked(_ENDINGS, mapped(itemgetter(-1), object, key))
+    name_rules = (
+        (role == Role.NUMBER, np.where(ending == ord("9"), ending, OTHER)),
+        (role < Role.NUMBER, OTHER),
+        (listed > 0, listed),
+        ((ending == ord("T")) & (size > 2) & ~is_any(start, "SGP"), ord("T")),
+        ((ending == ord("g")) & is_any(start, "GP"), ord("g")),
+        ((ending == ord("g")) & is_any(start, "FUDWKk"), ord("f")),
+        (start == ord("O"), ord("O")),
+        ((size == 2) & (start == ord("c")) & (letters_of(last, NAME_LETTER) == ord("c")), ord("d")),
+    )
     stem = letters_of(last, OPINION_LETTER).astype(np.int64)
     rules = ((role <= Role.NUMBER, OTHER), (is_any(stem, "abe"), stem), (role == Role.MODIFIER, ord("z")))
-    return name, first_that_applies(rules, ord("n"))
+    return first_that_applies(name_rules, ord("n")), first_that_applies(rules, ord("n"))

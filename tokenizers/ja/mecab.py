@@ -1,9 +1,11 @@
 """MeCab with unidic-lite, through its text output, which is much faster than its node objects."""
 
 import os
+import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from typing import TypeVar
 
 import fugashi
 import numpy as np
@@ -11,6 +13,8 @@ import unidic_lite
 
 from pipeline.analysis.chars import DIGIT, CharTable, Forms, Text, classes_of, sections
 from pipeline.arrays import Flags, Ints, Strings, bounds_of, mapped, where
+
+T = TypeVar("T")
 
 # MeCab is quadratic in a run of one character class, and crashes on long input.
 _CALL_CHARS = 1024
@@ -53,18 +57,27 @@ def part_of_speech(context_id: int) -> str:
     return ",".join(_context_ids()[abs(context_id)].split(",")[:6])
 
 
+def by_part_of_speech(table: dict[str, T]) -> Callable[[str], T]:
+    """Gives the value of the first key that a part of speech starts with. The last key must be empty."""
+    starts = re.compile("|".join(map(re.escape, table)))
+    return lambda pos: table[next(starts.finditer(pos))[0]]
+
+
+def _parsed(line: str) -> str:
+    parse: Callable[[str], str] = _cutter().parse
+    return (
+        parse(line) if len(line) <= _CALL_CHARS else "".join(parse(piece) for _, piece in sections(line, _CALL_CHARS))
+    )
+
+
 def cut(text: Text) -> tuple[Ints, Ints, Ints]:
     """Each token's start, end and context id, which is negative for a word that the dictionary lacks.
 
     Lines are cut one by one, so no token depends on another document. White space is in no token.
     """
-    parse, outputs = _cutter().parse, []
-    for line in text.string.replace("\0", " ").replace("Ð", "È").split("\n"):
-        if len(line) > _CALL_CHARS:
-            outputs += [parse(piece) for _, piece in sections(line, _CALL_CHARS)]
-        else:
-            outputs.append(parse(line))
-    size, context_id = _numbers("".join(outputs)).reshape(-1, 2).T
+    lines = text.string.replace("\0", " ").replace("Ð", "È").split("\n")
+    outputs = {line: _parsed(line) for line in set(lines)}  # a tenth of web text is repeated lines
+    size, context_id = _numbers("".join(map(outputs.__getitem__, lines))).reshape(-1, 2).T
     # Sizes are in UTF-8 bytes.
     widths = _widths(text.codes)
     visible = where(widths != _PASSED_OVER)

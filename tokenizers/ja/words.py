@@ -49,7 +49,9 @@ _KINDS = {
     "記号": (Role.GENERIC, STEM),
     "動詞": (Role.OTHER, 0),
     "形容詞": (Role.OTHER, 0),
+    "": (Role.STOP, 0),
 }
+_kind_of = mecab.by_part_of_speech(_KINDS)
 _NOUNS_THAT_PREFIX = frozenset("半非超")  # MeCab often tags them as nouns
 _points_back = re.compile("[本当同各諸](?:研究|課題|論文|稿|手法|製品|商品|社|記事)").match
 _LOANWORD_RARITY = 1.25  # a word in katakana is mostly a technical term or a name
@@ -65,7 +67,7 @@ _is_numbered_name = re.compile("第.+[次回期代]|[一二三四五六七八九
 @cache
 def _kind(context_id: int) -> tuple[int, int]:
     pos = mecab.part_of_speech(context_id) if context_id else "名詞,普通名詞"
-    return next((kind for start, kind in _KINDS.items() if pos.startswith(start)), (Role.STOP, 0))
+    return _kind_of(pos)
 
 
 def _matching(pattern: Callable[[str], object], forms: Strings, asked: Flags) -> Flags:
