@@ -37,7 +37,7 @@ class WithLatinWords(Adapter):
     def as_keyword(self, written: str) -> str:
         """The last dot of U.S. may end a sentence too, so it is no part of the token."""
         written = " ".join(written.split()).removesuffix("'s").removesuffix("’s")
-        return f"{written}." if _ends_in_initials(written) else written
+        return f"{written}." if "." in written and _ends_in_initials(written) else written
 
     def as_in_text(self, keyword: str) -> str:
         return keyword.rstrip().removesuffix(".") or keyword

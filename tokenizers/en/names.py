@@ -18,7 +18,7 @@ _SURNAME = r"(?:I\.?){0,2}p{0,2}[CGL]{1,2}(?![CGL])"
 _PERSON = re.compile(
     rf"""[GIC](?:
         (?<=G) (?<!CG) G?{_SURNAME}                     # John F. Kennedy
-      | (?<=I) (?<![Cn]I) \.I\. {_SURNAME}              # J. K. Rowling
+      | (?<=I) (?<!CI)    \.I\. {_SURNAME}              # J. K. Rowling
       | (?<=C) (?<!CC) (?:I\.|p{{1,2}}|O) [CG](?![CG])  # Ludwig van Beethoven, Minamoto no Yoritomo
       | (?:(?<=tC)|(?<=t\.C)) (?:{_SURNAME})? (?![CGt]) # President Xi Jinping
     )""".encode(),

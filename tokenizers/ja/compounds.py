@@ -5,7 +5,7 @@ import numpy as np
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, joined_keys
-from pipeline.arrays import Ints, where
+from pipeline.arrays import Ints, locate, where
 from pipeline.hashes import chain, hash_numbers
 
 from ..letters import is_any
@@ -25,7 +25,7 @@ def optional_dots(tokens: Tokens, letters: Ints) -> Units:
             )
             for left, step in ((first, 2), (undotted, 1))
         )
-        first = first[np.isin(dotted_pairs.view(np.int64), undotted_pairs.view(np.int64))]
+        first = first[locate(np.sort(undotted_pairs), dotted_pairs)[1]]
     key = tokens.lexicon.key[tokens.word.take(first)]
     return Units(first, np.full(len(first), 2), key, tokens.role.take(first), keeps_words=False)
 
@@ -37,3 +37,14 @@ def places(tokens: Tokens, letters: Ints) -> Units:
     first = first[is_any(letters.take(first), "nO")]
     size = np.full(len(first), 2)
     return Units(first, size, joined_keys(tokens, first, size, ""), Role.NOUN)
+
+
+def dates(tokens: Tokens) -> Units:
+    """天正10年 and 6世紀, which are numbers. Otherwise every history would be about its eras."""
+    year = where((tokens.last_char == ord("年")) & (tokens.role <= Role.NUMBER))
+    era = year[tokens.end.take(year - 1) == tokens.start.take(year)] - 1
+    era = era[(tokens.role.take(era) == Role.NAME) & (tokens.end.take(era) - tokens.start.take(era) == 2)]
+    century = where((tokens.first_char == ord("世")) & (tokens.last_char == ord("紀")))
+    first = np.concatenate((era, century[tokens.role.take(century - 1) == Role.NUMBER] - 1))
+    size = np.full(len(first), 2)
+    return Units(first, size, joined_keys(tokens, first, size, ""), Role.NUMBER)

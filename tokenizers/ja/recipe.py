@@ -17,11 +17,12 @@ from ..en.latin import WithLatinWords
 from ..letters import apart, is_any, letters_of
 from ..unspaced import mended
 from . import mecab
-from .compounds import optional_dots, places
+from .compounds import dates, optional_dots, places
 from .folding import folded
 from .grammar import ATTRIBUTIVE, DENIED, NAME_LETTER, OPINION_LETTER
 from .names import names, with_mentions
-from .opinions import in_plain_form, opinions
+from .opinions import opinions
+from .plain_forms import END, in_plain_form
 from .readings import readings
 from .words import analyse, with_affixes
 
@@ -29,7 +30,9 @@ from .words import analyse, with_affixes
 class Japanese(WithLatinWords):
     style = KeywordStyle.beside(__file__)
     conjunctions = frozenset("と")
-    personal_words = frozenset("です でし ませ まし ね よ とても すごく ちょっと 少し 私 僕 思う ! けど ない。".split())
+    personal_words = frozenset("です でし ませ まし ね よ とても すごく ちょっと 少し 私 僕 思う ! けど".split()) | {
+        "ない" + END
+    }
     respell = staticmethod(in_plain_form)
 
     def fold(self, text: Text) -> Text:
@@ -52,7 +55,9 @@ class Japanese(WithLatinWords):
         tokens = tokens.with_parts(grammar.take(tokens.part_token) & DENIED == 0)
         found = [find(tokens, for_names) for find in (names, optional_dots, places)]
         return with_mentions(
-            with_units(tokens, apart(tokens, [*found, *readings(tokens), *opinions(tokens, for_opinions)]))
+            with_units(
+                tokens, apart(tokens, [*found, dates(tokens), *readings(tokens), *opinions(tokens, for_opinions)])
+            )
         )
 
     def joins(self, left: Traits, right: Traits) -> Flags:
