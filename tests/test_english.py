@@ -26,6 +26,7 @@ LEADS = {
     "The screen is too dim.": "screen is too dim",
     "The beds were comfortable.": "beds were comfortable",
     "The handle broke after a week.": "handle broke",
+    "It is easy to clean.": "easy to clean",
     "Great battery life!": "Great battery life",
     "President Barack Obama left.": "Barack Obama",
     "We met Prime Minister Narendra Modi.": "Narendra Modi",

@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units, find_runs, joined_keys
+from pipeline.analysis.units import OPINION_END, Units, find_runs, joined_keys
 from pipeline.arrays import Ints, first_that_applies, strings, where
 
 from ..letters import extended_left, is_any
@@ -24,7 +24,6 @@ _NEGATION = re.compile(
     re.VERBOSE,
 )
 _EVALUATION = re.compile(f"[AEW](?:(?<=E){_INFINITIVE}|(?<=A){_INFINITIVE}{_ENDS}|(?<=W){_ENDS})".encode())
-_END = "."  # of an opinion's key, which keeps "is clean" apart from "to clean"
 _COPULA = re.compile(r"^(?:am|is|are|was|were|it['’]s)(?: not|n['’]t)\b", re.IGNORECASE)
 
 
@@ -51,7 +50,7 @@ def evaluations(tokens: Tokens, letters: Ints) -> list[Units]:
     first, size, verb, is_predicate, is_failure = (
         column[kept] for column in (first, size, verb, is_predicate, is_failure)
     )
-    key = joined_keys(tokens, first, size, " ") + _END
+    key = joined_keys(tokens, first, size, " ") + OPINION_END
     grammar = first_that_applies(((is_predicate, 0), (is_failure, AFTER_NOUN)), BEFORE_NOUN)
     linked = is_predicate & is_any(letters.take(verb - 1, mode="wrap"), "ngC")
     link = verb[linked]

@@ -1,6 +1,6 @@
 """Adjectives and negated or evaluating predicates, each in its plain form. letters.py explains the patterns' letters.
 
-部屋もとても狭かったです becomes three tokens: 部屋, a link with the key が, and an opinion with the key 狭い。
+部屋もとても狭かったです becomes three tokens: 部屋, a link with the key が, and an opinion with the key 狭い.
 """
 
 import re
@@ -31,7 +31,7 @@ _KINDS = (
     f"(?<=[abez]) (?: dw?{_NOT}{_UNDONE}{_NO_QUESTION} | X(?:m?N)? | {_DENIED} )",  # 静かではない
     f"(?: (?<=[VEsDQ]) | (?<=R)r ) {_HELPERS} (?: m?N{_UNDONE}{_NO_DUTY} | X(?:m?N)? )",  # 使えません
     f"(?<=[VEsDQ]) {_HELPERS} (?:H|tj) (?: w?{_NOT}{_UNDONE} | {_DENIED} )?",  # 使いにくい, 直してほしい
-    "(?<=[abe]) (?: y(?!f) | (?=[cdy]) ) | (?<=[ae]) (?![nabezVEsDQLuI])",  # 静かな, 静かです
+    "(?<=[abe]) (?: y(?!f) | (?=[cdy]) ) | (?<=[ae]) (?![nabezVEsDQLuI]) | (?<=[gw]b) (?=-)",  # 静かな, 静かです
     f"(?<=e) (?=[VEsD] (?!{_HELPERS}(?:m?N|H|tj)))",  # 満足しました
     "(?<=E) r?",  # 困った
     "(?<=oV) (?=c)",  # おすすめです

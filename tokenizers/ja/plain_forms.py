@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from pipeline.analysis.contract import Written
 from pipeline.analysis.tokens import Tokens
+from pipeline.analysis.units import OPINION_END
 from pipeline.arrays import Ints, Strings, bounds_of, examples_of, spread, strings
 from pipeline.hashes import hash_numbers, hash_runs
 
 from . import mecab
 from .grammar import CONTEXT_ID
 
-END = "。"  # of an opinion's key, which tells it from any word
 _USUAL_SPELLINGS = {
     "いい": "良い",
     "よい": "良い",
@@ -93,11 +93,13 @@ def plain_keys(tokens: Tokens, letters: Ints, first: Ints, size: Ints) -> String
         tuple((tokens.lexicon.grammar[tokens.reading.take(token)] >> CONTEXT_ID).tolist()),
     )
     runs = map(slice, bounds, bounds[1:])
-    return strings(_plain_form(columns[0][run], columns[1][run], columns[2][run]) + END for run in runs).take(kind)
+    return strings(_plain_form(columns[0][run], columns[1][run], columns[2][run]) + OPINION_END for run in runs).take(
+        kind
+    )
 
 
 def _respelled(written: str, keys: tuple[str, ...]) -> str:
-    opinion = keys[-1].removesuffix(END)
+    opinion = keys[-1].removesuffix(OPINION_END)
     if len(keys) == 1:
         return opinion
     subject = mecab.before_particle(written)
@@ -111,4 +113,4 @@ def _respelled(written: str, keys: tuple[str, ...]) -> str:
 
 
 def in_plain_form(keywords: Sequence[Written]) -> list[str]:
-    return [_respelled(text, keys) if keys[-1].endswith(END) else text for text, keys, _ in keywords]
+    return [_respelled(text, keys) if keys[-1].endswith(OPINION_END) else text for text, keys, _ in keywords]

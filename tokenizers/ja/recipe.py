@@ -10,7 +10,7 @@ from pipeline.analysis.lexicon import Lexicon
 from pipeline.analysis.roles import Role
 from pipeline.analysis.style import KeywordStyle
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import with_units
+from pipeline.analysis.units import OPINION_END, with_units
 from pipeline.arrays import Flags, where
 
 from ..en.latin import WithLatinWords
@@ -22,7 +22,7 @@ from .folding import folded
 from .grammar import ATTRIBUTIVE, DENIED, NAME_LETTER, OPINION_LETTER
 from .names import names, with_mentions
 from .opinions import opinions
-from .plain_forms import END, in_plain_form
+from .plain_forms import in_plain_form
 from .readings import readings
 from .words import analyse, with_affixes
 
@@ -31,7 +31,7 @@ class Japanese(WithLatinWords):
     style = KeywordStyle.beside(__file__)
     conjunctions = frozenset("と")
     personal_words = frozenset("です でし ませ まし ね よ とても すごく ちょっと 少し 私 僕 思う ! けど".split()) | {
-        "ない" + END
+        "ない" + OPINION_END
     }
     respell = staticmethod(in_plain_form)
 
