@@ -16,6 +16,7 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Flags, Floats, Ints, Strings, bounds_of, locate, numbered, spread, strings, where
 from pipeline.hashes import chain, hash_keys, hash_numbers
 
+OPINION_END = "。"  # may end an opinion's key, to keep "is clean" apart from "to clean"
 _MENTION_ODDNESS = 8  # so that a person is spelled from the full name
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.analysis.analyser import analyser_for
+from pipeline.analysis.units import OPINION_END
 from pipeline.arrays import Ints, where
 from pipeline.hashes import Patterns, hash_keys, hash_runs
 from pipeline.keywords.candidates import Candidates
@@ -31,7 +32,9 @@ def meaning_tiers(typed: str, lang: str, options: KeywordOptions) -> list[list[M
     runs = [keys for keys in sequences if len(keys) > 1]
     # Out of its sentence, a name may not be known for one.
     names = [] if options.plain else [(separator.join(keys),) for keys in runs for separator in ("", " ")]
-    counted = list(map(Meaning.of_keys, dict.fromkeys(sequences + names)))
+    # Nor an opinion.
+    opinions = [(keys[0] + OPINION_END,) for keys in [(typed,), *sequences, *names] if len(keys) == 1]
+    counted = list(map(Meaning.of_keys, dict.fromkeys(sequences + names + opinions)))
     # The literal key lets a term be copied from `tokens`, even if it is a stem.
     literal = [Meaning.of_keys((typed,))]
     mere_runs = [Meaning.of_keys(keys, is_run=True) for keys in runs]
