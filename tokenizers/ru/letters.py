@@ -1,13 +1,14 @@
 """Each reading as two ASCII letters, kept in its grammar, so that names and opinions can be found by patterns."""
 
 import re
+from functools import cache
 
 import numpy as np
 
 from pipeline.analysis.chars import CharTable, Forms
 from pipeline.analysis.roles import Role
 from pipeline.analysis.units import find_runs
-from pipeline.arrays import Flags, Ints, Strings, among, first_that_applies, picked, where
+from pipeline.arrays import Flags, Ints, Strings, among, first_that_applies, mapped, numbered, picked, where
 
 from ..lists import word_list
 from . import morphology as m
@@ -42,7 +43,7 @@ _CLAUSE_WORDS = {
 }
 _CLAUSE_LETTER_OF_KEY = {word: ord(letter) for letter, words in _CLAUSE_WORDS.items() for word in words.split()}
 _ASIAN_SURNAMES = frozenset("Си Ким Пак Пан Мун Чон Чан Ху Лю Ма".split())
-_PARTICLES = dict.fromkeys("де ди да дю ла ле ван фон дер ден бен бин ибн аль эль дель дос".split(), 1)
+_PARTICLES = frozenset("де ди да дю ла ле ван фон дер ден бен бин ибн аль эль дель дос".split())
 _MARK_LETTERS = {
     **dict.fromkeys('«»"“”„', '"'),
     **dict.fromkeys("\n\t!?:…", "!"),
@@ -52,20 +53,18 @@ _MARK_LETTERS = {
 _letter_of_mark = CharTable(lambda char: ord(_MARK_LETTERS.get(char, ",")), np.uint8)
 
 
-def _name_letters(senses: Senses, key: Strings, words: Strings, written: Forms) -> Ints:
-    """All readings of a capitalised form share a letter, since a name can be any of them."""
+def _capital_letters(senses: Senses, words: Strings, size: Ints) -> Ints:
+    """By form. All readings of a form with a capital share a letter, since a name can be any of them."""
     form, grammar = senses.word, senses.grammar
     known = np.zeros(len(words), np.int64)
     np.bitwise_or.at(known, form, np.where(has(grammar, GUESSED) | (senses.prior < 0.02), 0, grammar))
     is_given = np.bincount(form, has(grammar, m.GIVEN_NAME) & has(grammar, m.SINGULAR) & ~has(grammar, GUESSED)) > 0
-    capitals = where(np.bincount(form, has(grammar, CAPITAL)) > 0)
-    is_surname = np.zeros(len(words), bool)
-    is_surname[capitals] = [_is_native_surname(word) is not None for word in words[capitals].tolist()]
+    is_surname = mapped(_is_native_surname, bool, words)
     is_lemma = np.bincount(form, has(grammar, m.NOMINATIVE) & has(grammar, m.SINGULAR), len(words)) > 0
     is_stop = np.bincount(form, senses.role == Role.STOP) > 0
     is_unknown = (known == 0) & (np.bincount(form, has(grammar, GUESSED)) > 0)
     by_form = (
-        (written.size == 1, ord("I")),  # an initial
+        (size == 1, ord("I")),  # an initial
         (np.bincount(form, has(grammar, SHOUTED)) > 0, ord("A")),  # an acronym
         (among(_ASIAN_SURNAMES, words), ord("G")),  # which come first, as given names do
         (has(known, m.PATRONYMIC), ord("P")),
@@ -76,18 +75,25 @@ def _name_letters(senses: Senses, key: Strings, words: Strings, written: Forms) 
         (is_surname & (is_unknown | has(known, m.SURNAME)), ord("R")),  # a Russian surname, which ends a name
         (is_unknown | (has(known, m.SURNAME) & is_lemma), ord("U")),  # a foreign word
         (has(known, m.SURNAME), ord("S")),  # a foreign surname in another case
-        (
-            (written.size <= 3) & (is_lemma | is_stop),
-            ord("K"),
-        ),  # a short word that may be a foreign name too: Си, Ли, Мел
-        (is_stop & (written.size <= 4), ord("o")),
+        ((size <= 3) & (is_lemma | is_stop), ord("K")),  # a short word that may be a name too: Ли, Мел
+        (is_stop & (size <= 4), ord("o")),
     )
-    letter = first_that_applies(by_form, ord("C")).take(form)  # any other word with a capital
+    return first_that_applies(by_form, ord("C"))  # any other word with a capital
+
+
+def _name_letters(senses: Senses, key: Strings, words: Strings, size: Ints) -> Ints:
+    grammar, letter = senses.grammar, np.zeros(len(key), np.int64)
+    capitals = where(has(grammar, CAPITAL))
+    forms, form = numbered(senses.word.take(capitals))
+    own = senses.only(capitals)._replace(word=form)
+    letter[capitals] = _capital_letters(own, words.take(forms), size.take(forms)).take(form)
+    is_particle = size.take(senses.word) <= 4
+    is_particle[is_particle] = among(_PARTICLES, key[is_particle])
     is_adjective = has(grammar, m.ADJECTIVE) & (senses.role != Role.OTHER)
     by_reading = (
         (has(grammar, CAPITAL) & is_adjective & ((letter == ord("C")) | (letter == ord("R"))), ord("J")),
         (has(grammar, CAPITAL), letter),
-        (picked(_PARTICLES, key) > 0, ord("d")),
+        (is_particle, ord("d")),
         (is_adjective, ord("a")),
         (has(grammar, m.NOUN), ord("n")),
         (has(grammar, m.VERB), ord("v")),
@@ -128,7 +134,7 @@ def _clause_letters(senses: Senses, key: Strings) -> Ints:
 def of_words(senses: Senses, key: Strings, words: Strings, written: Forms) -> Ints:
     """The bits to add to the senses' grammar.
 
-    For names the capitals are explained in `_name_letters`; the rest are d a particle such as фон, a an adjective,
+    For names the capitals are explained in `_capital_letters`; the rest are d a particle such as фон, a an adjective,
     n a noun, v a verb and r a preposition. For clauses:
 
         e l d w  an adjective, a verb, an adverb or short adjective, and a noun that praise or complain
@@ -141,7 +147,7 @@ def of_words(senses: Senses, key: Strings, words: Strings, written: Forms) -> In
         k        a word that introduces a source, such as сообщает
         :        an abbreviation, if a dot follows
     """
-    names, clauses = _name_letters(senses, key, words, written), _clause_letters(senses, key)
+    names, clauses = _name_letters(senses, key, words, written.size), _clause_letters(senses, key)
     bits: Ints = names.astype(np.int64) << _NAME_BIT | clauses.astype(np.int64) << _CLAUSE_BIT
     return bits
 
@@ -162,11 +168,13 @@ def clause_letters(grammar: Ints) -> Ints:
     return (grammar >> _CLAUSE_BIT).astype(np.uint8)
 
 
+@cache
+def _flag_table(wanted: str) -> bytes:
+    return bytes(chr(code) in wanted for code in range(256))
+
+
 def among_letters(letters: Ints, wanted: str) -> Flags:
-    table = bytearray(256)
-    for letter in wanted.encode():
-        table[letter] = True
-    return np.frombuffer(bytearray(letters.tobytes()).translate(table), bool)
+    return np.frombuffer(bytearray(np.ascontiguousarray(letters).data).translate(_flag_table(wanted)), bool)
 
 
 def runs_among(pattern: re.Pattern[bytes], letters: Ints, is_wanted: Flags) -> tuple[Ints, Ints]:

@@ -158,7 +158,8 @@ def _beginnings(tokens: Tokens, token: Ints) -> Ints:
 
 
 def _is_unknown(tokens: Tokens, token: Ints) -> Flags:
-    return has(tokens.lexicon.grammar[tokens.reading.take(token)], GUESSED) & (tokens.role.take(token) == Role.NAME)
+    is_name: Flags = tokens.role.take(token) == Role.NAME
+    return is_name & has(tokens.lexicon.grammar[tokens.reading.take(token)], GUESSED)
 
 
 def _lone_names(tokens: Tokens, letters: Ints, is_free: Flags, in_full_name: Ints) -> Ints:

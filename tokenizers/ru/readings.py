@@ -1,6 +1,7 @@
 """A Russian form's readings: its senses, each with the role that it can play in a keyword."""
 
 import re
+from operator import methodcaller
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ..lists import word_list
 from . import letters
 from . import morphology as m
 from .morphology import Senses, has
-from .words import CAPITAL, GUESSED, INNER_MARK, LATIN, SHOUTED, STOP, cyrillic, key_of, senses_of
+from .words import CAPITAL, GUESSED, INNER_MARK, LATIN, SHOUTED, STOP, cyrillic, keys_of, senses_of
 
 _ROLE_OF_LEMMA = {
     **dict.fromkeys(word_list("ru-generic"), Role.GENERIC),
@@ -24,6 +25,7 @@ _ROLE_OF_LEMMA = {
 _PROPER_RARITY, _PLAIN_RARITY, _LATIN_RARITY = 1.6, 0.8, 0.7
 _ABSTRACT_ENDINGS = ("ние", "тие", "ость")
 _is_inner_mark = one_of(",«(")  # punctuation after which a capital still suggests a name
+_is_russian_letter = one_of([*map(chr, range(ord("А"), ord("я") + 1)), "ё", "Ё"])
 _is_latin_compound = re.compile(r"[A-Za-z0-9-]+-[а-яё]{4,}").fullmatch
 
 
@@ -32,7 +34,7 @@ def _rarity(key: Strings, grammar: Ints) -> Floats:
     is_proper = has(grammar, m.PLACE) | (has(grammar, SHOUTED) & ~has(grammar, GUESSED) & has(grammar, m.FIXED))
     noun = where(has(grammar, m.NOUN) & ~has(grammar, CAPITAL))
     rarity = np.where(is_proper & has(grammar, CAPITAL), _PROPER_RARITY, 1.0)
-    rarity[noun.compress([word.endswith(_ABSTRACT_ENDINGS) for word in key[noun].tolist()])] = _PLAIN_RARITY
+    rarity[noun.compress(mapped(methodcaller("endswith", _ABSTRACT_ENDINGS), bool, key[noun]))] = _PLAIN_RARITY
     rarity[noun.compress(has(grammar.take(noun), m.ANIMATE))] = _PLAIN_RARITY
     return rarity
 
@@ -46,7 +48,7 @@ def _readings(number: Ints, forms: Strings) -> Readings:
     shape = (CAPITAL * is_capital + SHOUTED * is_shouted).take(word)
     unknown = where((role == Role.NAME) & has(grammar, GUESSED) & (shape == 0))
     shape[unknown] = CAPITAL * ~mapped(str.islower, bool, forms[word[unknown]])  # ас-Сиси
-    key = mapped(key_of, object, lemma)
+    key = keys_of(lemma)
     listed, is_settled = picked(_ROLE_OF_LEMMA, key), (role == Role.NAME) | (role == Role.STOP)
     rules = (
         (is_settled & (grammar & (m.PERSON | m.PLACE) == m.GIVEN_NAME), Role.PREFIX),
@@ -83,8 +85,10 @@ def _foreign(forms: Forms) -> Readings:
 
 
 def analyse(forms: Forms) -> list[Readings]:
-    words = mapped(cyrillic, object, forms.string)
-    is_russian = words.astype(bool)
+    words, is_russian = forms.string.copy(), ~forms.have(lambda codes: ~_is_russian_letter(codes))
+    mixed = where(~is_russian & forms.have(_is_russian_letter))
+    words[mixed] = mapped(cyrillic, object, words[mixed])
+    is_russian[mixed] = words[mixed].astype(bool)
     others = forms.only(~is_russian)
     found = [_readings(forms.number[is_russian], words[is_russian])] if is_russian.any() else []
     return found + others.split(mapped(_is_latin_compound, bool, others.string), _compounds, _foreign)

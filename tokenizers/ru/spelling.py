@@ -90,6 +90,8 @@ def _agreeing(words: list[_Word]) -> list[str]:
 
 def _shared_start(piece: str, word: str) -> int:
     folded, size = key_of(piece.lower()), len(word)
+    if folded[0] != word[0]:
+        return 0
     while not folded.startswith(word[:size]):
         size -= 1
     return size
@@ -190,8 +192,15 @@ def _as_written(written: str, keys: tuple[str, ...], opens_sentence: bool) -> st
     return written[0].lower() + written[1:] if opens_sentence and is_clause else written
 
 
+def _is_as_written(written: str, keys: tuple[str, ...], opens_sentence: bool) -> bool:
+    """Whether its key shows that it needs no change, as it does for about half of all keywords."""
+    has_own_capitals = written.islower() or not (opens_sentence or written.isupper())
+    return len(keys) == 1 and has_own_capitals and written.lower() == keys[0]
+
+
 def nominatives(keywords: Sequence[Written]) -> list[str]:
-    pieces = {keyword: [cyrillic(piece) or "" for piece in _pieces(keyword[0])] for keyword in keywords}
+    changing = [keyword for keyword in dict.fromkeys(keywords) if not _is_as_written(*keyword)]
+    pieces = {keyword: [cyrillic(piece) or "" for piece in _pieces(keyword[0])] for keyword in changing}
     russian = {keyword: parts for keyword, parts in pieces.items() if parts and all(parts)}
     senses = by_word(senses_of, list({piece: None for parts in russian.values() for piece in parts}))
     spelled = {keyword: _nominative(keyword, parts, senses) for keyword, parts in russian.items()}

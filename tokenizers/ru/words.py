@@ -71,6 +71,10 @@ def key_of(lemma: str) -> str:
     return lemma.replace("ё", "е")
 
 
+def keys_of(lemmas: Strings) -> Strings:
+    return strings(key_of("\n".join(lemmas.tolist())).split("\n")) if len(lemmas) else lemmas
+
+
 def cyrillic(form: str) -> str | None:
     """The form with any Latin look-alikes put right, or None if it is not a Russian word."""
     if form.isascii():
