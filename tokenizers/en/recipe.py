@@ -1,4 +1,4 @@
-"""English: words between spaces, keyed by their Snowball stems."""
+"""English: words between spaces, keyed by their Snowball stems, and grouped into names and opinions."""
 
 import re
 from collections.abc import Iterable

@@ -47,7 +47,7 @@ _LONGEST_WORD = 100
 def _role(form: str, word: str) -> int:
     if word in _STOP:
         return Role.NAME if form in _ACRONYMS_LIKE_STOP_WORDS else Role.STOP
-    if word in _VERBS:
+    if word in _VERBS or word.endswith(("teenth", "tieth")):
         return Role.OTHER
     if word in _GENERIC or word.removesuffix("s") in _GENERIC or len(word) == 1:
         return Role.GENERIC

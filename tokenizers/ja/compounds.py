@@ -1,4 +1,4 @@
-"""Compounds that keywords must see whole, though they were cut apart."""
+"""Compounds and dates that keywords must see whole, though they were cut apart."""
 
 import numpy as np
 

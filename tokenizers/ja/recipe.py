@@ -1,4 +1,4 @@
-"""Japanese: MeCab's words, joined to their prefixes and suffixes, keyed by lemma."""
+"""Japanese: MeCab's words, joined to their affixes, keyed by lemma, and grouped into names and opinions."""
 
 from collections.abc import Iterable
 
