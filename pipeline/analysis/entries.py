@@ -29,6 +29,21 @@ class Entry:
     def variants(self) -> list[Hashes]:
         return list(map(hash_keys, self.sequences()))
 
+    def or_else(self, other: "Entry") -> "Entry":
+        """With the keys of another spelling of the same words."""
+        if len(other.options) != len(self.options):
+            return self
+        return Entry([list(dict.fromkeys(own + more)) for own, more in zip(self.options, other.options, strict=True)])
+
+    def taken_literally(self, typed: str) -> "Entry":
+        """A word that is typed in its dictionary form means that word: киев is the city, and no form of кий."""
+        words = typed.lower().split()
+        if len(words) != len(self.options):
+            return self
+        if len(words) == 1 and words[0] in self.options[0]:
+            return Entry([words])
+        return Entry([sorted(keys, key=word.__ne__) for word, keys in zip(words, self.options, strict=True)])
+
 
 def entries_of(tokens: Tokens, count: int) -> list[Entry]:
     """One entry for each of the tokenized texts."""

@@ -6,11 +6,11 @@ import numpy as np
 
 from pipeline.analysis.chars import HAN, CharTable, Text, has_unspaced
 from pipeline.analysis.contract import Adapter
-from pipeline.analysis.entries import entries_of
+from pipeline.analysis.entries import Entry, entries_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Ints, distinct, spread, strings
-from pipeline.hashes import Patterns, hash_numbers
+from pipeline.arrays import Ints, distinct, locate, spread, strings, where
+from pipeline.hashes import Patterns, hash_keys, hash_numbers
 from pipeline.options import Analysis
 
 _lower_codes = CharTable(lambda char: ord(char.lower()[0]) + 1, np.uint32)
@@ -21,18 +21,25 @@ def literal_hashes(text: Text) -> Ints:
     return hash_numbers(_lower_codes(text.codes))
 
 
+def _entries(typed: list[str], adapter: Adapter, tokenize: Callable[[list[str]], Tokens]) -> dict[str, Entry]:
+    """An entry in small letters may be a name all the same."""
+    texts = list(map(adapter.as_in_text, typed))
+    as_typed = entries_of(tokenize(texts), len(texts))
+    as_names = entries_of(tokenize([text.title() if text.islower() else text for text in texts]), len(texts))
+    pairs = zip(typed, as_typed, as_names, strict=True)
+    return {text: entry.or_else(name).taken_literally(text) for text, entry, name in pairs}
+
+
 class WordLists:
     def __init__(self, options: Analysis, adapter: Adapter, tokenize: Callable[[list[str]], Tokens]) -> None:
         synonyms = [entry for group in options.synonyms for entry in group]
         typed = [*options.stopwords, *synonyms, *options.terms]
-        tokens = tokenize(list(map(adapter.as_in_text, typed)))
-        entries = dict(zip(typed, entries_of(tokens, len(typed)), strict=True))
+        entries = _entries(typed, adapter, tokenize)
         key_of = {text: " ".join(entry.keys) for text, entry in entries.items()}
-        if respell := adapter.respell:
-            written = [(term, entries[term].keys, False) for term in options.terms]
-            shown = dict(zip(map(key_of.__getitem__, options.terms), respell(written), strict=True))
-        else:  # a term that the user gave capitals, such as Bank of America, is shown so
-            shown = {key_of[t]: t for t in options.terms if not (t.islower() or t.isupper() or has_unspaced(t))}
+        # A term that the user gave capitals, such as Bank of America, is shown so. The text spells the others.
+        cased = [term for term in options.terms if not (term.islower() or term.isupper() or has_unspaced(term))]
+        spelled = adapter.respell([(term, entries[term].keys, False) for term in cased]) if adapter.respell else cased
+        shown = dict(zip(map(key_of.__getitem__, cased), spelled, strict=True))
         shown |= {key_of[group[0]]: group[0] for group in options.synonyms}
         self.shown = shown
         term_keys = {key_of[term] for term in options.terms}
@@ -50,6 +57,13 @@ class WordLists:
         self._keys = strings(key for _, key, _ in variants)
         self._roles = np.array([role for _, _, role in variants], np.uint8)
 
+        # A word that is written just as it is listed matches, whichever of its readings the sentence suggests.
+        words = [text for text in entries if len(entries[text].options) == 1 and not has_unspaced(text)]
+        tokens = tokenize(list(map(adapter.as_in_text, words)))
+        first = tokens.doc_bounds(len(words))[:-1]
+        order = (forms := tokens.lexicon.form_hash[tokens.form.take(first)]).argsort(kind="stable")
+        self._forms, self._word_of_form = forms.take(order), hash_keys([key_of[text] for text in words]).take(order)
+
         # A segmenter may cut across the edge of a compound that it does not know.
         compounds = [t for t in entries if len(entries[t].options) > 1 and has_unspaced(t)]
         folded = tokenize(compounds).folded.string.split("\n")
@@ -65,7 +79,11 @@ class WordLists:
 
     def apply(self, tokens: Tokens) -> Tokens:
         """Make each match one token. The words of a longer term stay as its sub-words."""
-        first, size, rule = self._patterns.find_apart(tokens.hashes)
+        hashes = tokens.hashes
+        doubtful = where(tokens.lexicon.reading_count[tokens.form] > 1)
+        place, is_listed = locate(self._forms, tokens.lexicon.form_hash[tokens.form.take(doubtful)])
+        hashes[doubtful.compress(is_listed)] = self._word_of_form.take(place.compress(is_listed))
+        first, size, rule = self._patterns.find_apart(hashes)
         listed = self._roles[rule]
         keeps_role = (listed == 0) & (size == 1) & tokens.is_word[first]
         inside = spread(first[size > 1], size[size > 1])

@@ -10,7 +10,7 @@ from pipeline.analysis.units import Units
 from pipeline.arrays import Flags, Ints, concatenated, examples_of, strings, where
 
 from ..lists import word_list
-from .letters import among_letters
+from .runs import among_letters, only
 from .titles import opens_sentence
 
 _ALIAS_ODDNESS = 8  # so that the thing is spelled from the name that it is counted as
@@ -43,10 +43,12 @@ def with_aliases(tokens: Tokens, grammar: Ints, letters: Ints, titles: Units, is
     """The titles, and the names of one word that count as another."""
     token = where(among_letters(letters, "ALMHCF") & is_free & (tokens.role >= Role.NOUN))
     token = token.compress((letters.take(token) != ord("C")) | ~opens_sentence(letters, token))
+    if len(token) + len(titles.first) < 2:
+        return titles
     words = Units(
         token, np.ones_like(token), tokens.lexicon.key[tokens.word.take(token)], Role.NAME, grammar.take(token)
     )
-    names = concatenated([titles, Units(*np.broadcast_arrays(*words))])
+    names = concatenated([titles, only(words)])
     doc, word = tokens.doc.take(names.first), np.append(tokens.lexicon.word_ids(titles.key), tokens.word.take(token))
     example, name = examples_of(doc.astype(np.int64) << 32 | word)
     own = names.key.take(example)
@@ -55,4 +57,4 @@ def with_aliases(tokens: Tokens, grammar: Ints, letters: Ints, titles: Units, is
     is_alias = (key != own).take(name)
     names = names._replace(key=key.take(name), oddness=np.where(is_alias, _ALIAS_ODDNESS, names.oddness))
     kept = where(is_alias | (np.arange(len(name)) < len(titles.first)))
-    return Units(*(np.asarray(column).take(kept) for column in names))
+    return only(names, kept)

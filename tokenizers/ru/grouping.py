@@ -13,6 +13,7 @@ from .aliases import with_aliases
 from .letters import clause_letters, name_letters
 from .opinions import delays, denied, opinions, roles_in_reviews, verdicts
 from .people import full_names, people
+from .runs import NO_UNITS, only
 from .scraps import abbreviations, addresses, foreign_passages, set_expressions, sources
 from .titles import latin_titles, quoted_titles, repeats, titles
 
@@ -27,8 +28,7 @@ def _claim(first: Ints, size: Ints, is_free: Flags) -> Flags:
 
 
 def _claimed(units: Units, is_free: Flags) -> Units:
-    is_kept = _claim(units.first, units.size, is_free)
-    return Units(*(column[is_kept] for column in np.broadcast_arrays(*units)))
+    return only(units, _claim(units.first, units.size, is_free)) if len(units.first) else NO_UNITS
 
 
 def _names(tokens: Tokens, grammar: Ints, is_free: Flags) -> list[Units]:
@@ -43,7 +43,7 @@ def _names(tokens: Tokens, grammar: Ints, is_free: Flags) -> list[Units]:
         is_free[units.first] = False
     found.append(with_aliases(tokens, grammar, letters, concatenated(named), is_free))
     is_free[found[-1].first] = False
-    return [Units(*np.broadcast_arrays(*units)) for units in found]
+    return [only(units) for units in found if len(units.first)]
 
 
 def grouped(tokens: Tokens) -> Tokens:

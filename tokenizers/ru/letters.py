@@ -1,14 +1,12 @@
 """Each reading as two ASCII letters, kept in its grammar, so that names and opinions can be found by patterns."""
 
 import re
-from functools import cache
 
 import numpy as np
 
 from pipeline.analysis.chars import CharTable, Forms
 from pipeline.analysis.roles import Role
-from pipeline.analysis.units import find_runs
-from pipeline.arrays import Flags, Ints, Strings, among, first_that_applies, mapped, numbered, picked, where
+from pipeline.arrays import Ints, Strings, among, first_that_applies, mapped, numbered, picked, where
 
 from ..lists import word_list
 from . import morphology as m
@@ -166,22 +164,3 @@ def name_letters(grammar: Ints) -> Ints:
 
 def clause_letters(grammar: Ints) -> Ints:
     return (grammar >> _CLAUSE_BIT).astype(np.uint8)
-
-
-@cache
-def _flag_table(wanted: str) -> bytes:
-    return bytes(chr(code) in wanted for code in range(256))
-
-
-def among_letters(letters: Ints, wanted: str) -> Flags:
-    return np.frombuffer(bytearray(np.ascontiguousarray(letters).data).translate(_flag_table(wanted)), bool)
-
-
-def runs_among(pattern: re.Pattern[bytes], letters: Ints, is_wanted: Flags) -> tuple[Ints, Ints]:
-    """As `find_runs`, but quicker, for a pattern that sees no further than one token past the wanted ones."""
-    is_seen = is_wanted.copy()
-    is_seen[1:] |= is_wanted[:-1]
-    is_seen[:-1] |= is_wanted[1:]
-    seen = where(is_seen)
-    first, size = find_runs(pattern, letters.take(seen))
-    return seen.take(first), size

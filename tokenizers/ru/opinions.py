@@ -10,9 +10,8 @@ from pipeline.analysis.units import Units, find_runs, joined_keys
 from pipeline.arrays import Flags, Ints, bounds_of, first_that_applies, sizes_of, spread, strings, where
 
 from . import morphology as m
-from .letters import among_letters
 from .morphology import has
-from .pairs import is_listed_pair, pair_hashes
+from .runs import NO_UNITS, among_letters, apart, is_listed_pair, pair_hashes
 from .words import HAS_OBJECT, HAS_SUBJECT, LATIN
 
 # letters.py explains the letters. A negation takes in any praise that it reaches: не показался вкусным.
@@ -99,6 +98,8 @@ def _runs(grammar: Ints, letters: Ints, is_free: Flags) -> tuple[Ints, Ints]:
     runs, is_free = [], is_free.copy()
     for pattern in (_NEGATED, _ABSENT, _HARDLY, _WAIT):
         first, size = find_runs(pattern, letters)
+        if not len(first):
+            continue
         is_kept = is_free.take(first)
         runs.append((first.compress(is_kept), size.compress(is_kept)))
         is_free[spread(*runs[-1])] = False
@@ -121,6 +122,8 @@ def _subject_cells(grammar: Ints, letters: Ints, start: Ints, first: Ints, last:
 
 def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Units:
     first, size = _runs(grammar, letters, is_free)
+    if not len(first):
+        return NO_UNITS
     start, last = _with_fillers(letters, first), first + size - 1
     opener, closer, head = letters.take(first), letters.take(last), grammar.take(last)
     modifies = _modifies(grammar, letters, last)
@@ -159,7 +162,7 @@ def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Un
     )
     first, keyed, end, role, bits = (column.compress(has_subject | judges) for column in columns)
     key = strings(_keys(tokens, letters, keyed, end - keyed))
-    return Units(first, end - first, key, role, bits)
+    return apart(Units(first, end - first, key, role, bits))
 
 
 def verdicts(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
@@ -167,6 +170,8 @@ def verdicts(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
     last = where(among_letters(letters[1:], ".,!&") & among_letters(letters[:-1], "noe"))
     last = last.compress(among_letters(letters.take(last - 1), "rx-i"))
     last = last.compress(is_listed_pair(tokens, last, _VERDICTS))
+    if not len(last):
+        return NO_UNITS
     size = 2 + (letters.take(last - 1) == ord("i"))  # оставляет желать лучшего
     first = last + 1 - size
     has_subject = _is_subject(grammar, letters, first - 1, np.full(len(first), m.NOMINATIVE))
@@ -176,6 +181,8 @@ def verdicts(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
 def delays(tokens: Tokens, letters: Ints) -> Units:
     """Через 40 минут says little, but more than минута."""
     first, size = find_runs(_DELAY, letters)
+    if not len(first):
+        return NO_UNITS
     return Units(first, size, joined_keys(tokens, first, size, " "), Role.GENERIC)
 
 

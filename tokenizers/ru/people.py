@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +14,6 @@ from pipeline.analysis.units import Units, mentions
 from pipeline.arrays import (
     Flags,
     Floats,
-    Hashes,
     Ints,
     bounds_of,
     changes,
@@ -27,12 +26,12 @@ from pipeline.arrays import (
     strings,
     where,
 )
-from pipeline.hashes import chain, hash_numbers
+from pipeline.hashes import hash_numbers
 
 from . import morphology as m
 from .declension import ANYONE, name_senses
-from .letters import among_letters, runs_among
 from .morphology import Sense, Senses, has
+from .runs import among_letters, in_document, runs_among
 from .words import GUESSED, cyrillic, key_of
 
 # letters.py explains the letters.
@@ -176,16 +175,11 @@ def full_names(letters: Ints) -> tuple[Ints, Ints]:
     return runs_among(_FULL_NAME, letters, np.append(is_joined, False) | np.append(False, is_joined))
 
 
-def _pairs(tokens: Tokens, token: Ints, *words: Ints) -> Hashes:
-    hashes: Hashes = reduce(chain, map(hash_numbers, (tokens.doc.take(token), *words)))
-    return hashes
-
-
 def _is_two_people(tokens: Tokens, letters: Ints, word: Ints, first: Ints, size: Ints) -> Flags:
     """Whether each run opens with the surname of someone named before it, as in с Барбозой Нурмагомедов сразится."""
-    surnames = _pairs(tokens, first, word.take(first + size - 1))
+    surnames = in_document(tokens, first, word.take(first + size - 1))
     order = surnames.argsort(kind="stable")
-    place, is_surname = locate(surnames.take(order), _pairs(tokens, first, word.take(first)))
+    place, is_surname = locate(surnames.take(order), in_document(tokens, first, word.take(first)))
     is_later = np.append(order, 0).take(place, mode="clip") < np.arange(len(first))
     is_two: Flags = is_surname & is_later & (size == 2) & ~among_letters(letters.take(first), "GM")
     return is_two
@@ -204,9 +198,9 @@ def _full_keys(tokens: Tokens, letters: Ints, word: Ints, first: Ints, size: Int
     key = tokens.lexicon.word_ids(strings([" ".join(words[low:high]) for low, high in pairwise(bounds)]))
     # Реджеп Эрдоган is Реджеп Тайип Эрдоган if the document began so, and Ле Пен is Марин Ле Пен.
     order = np.argsort(-size, kind="stable")
-    longest, same = examples_of(_pairs(tokens, last, word.take(last - 1), word.take(last)).take(order))
+    longest, same = examples_of(in_document(tokens, last, word.take(last - 1), word.take(last)).take(order))
     key[order] = np.where(letters.take(last.take(order)) == ord("P"), key.take(order), key.take(order[longest[same]]))
-    earliest, same = examples_of(_pairs(tokens, first, word.take(given), word.take(surname)))
+    earliest, same = examples_of(in_document(tokens, first, word.take(given), word.take(surname)))
     return key.take(earliest.take(same)), word.take(given), word.take(surname)
 
 

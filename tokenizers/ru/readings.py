@@ -84,11 +84,18 @@ def _foreign(forms: Forms) -> Readings:
     return readings._replace(grammar=grammar | letters.of_others(forms, role, grammar), rarity=_LATIN_RARITY)
 
 
+def _alphabetical(forms: Forms, chosen: Ints) -> Ints:
+    """Roughly, by the first letters. The dictionary is a third faster in that order, as it stays in the cache."""
+    letters = forms.text.codes.take(forms.start.take(chosen)[:, None] + np.arange(6), mode="clip") & 31
+    return chosen.take((letters @ 32 ** np.arange(5, -1, -1)).argsort(kind="stable"))
+
+
 def analyse(forms: Forms) -> list[Readings]:
     words, is_russian = forms.string.copy(), ~forms.have(lambda codes: ~_is_russian_letter(codes))
     mixed = where(~is_russian & forms.have(_is_russian_letter))
     words[mixed] = mapped(cyrillic, object, words[mixed])
     is_russian[mixed] = words[mixed].astype(bool)
     others = forms.only(~is_russian)
-    found = [_readings(forms.number[is_russian], words[is_russian])] if is_russian.any() else []
+    russian = _alphabetical(forms, where(is_russian))
+    found = [_readings(forms.number.take(russian), words.take(russian))] if len(russian) else []
     return found + others.split(mapped(_is_latin_compound, bool, others.string), _compounds, _foreign)

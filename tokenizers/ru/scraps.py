@@ -6,9 +6,8 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Ints, among, bounds_of, sizes_of, spread, where
 
 from ..lists import word_list
-from .letters import among_letters
 from .morphology import has
-from .pairs import is_listed_pair, pair_hashes
+from .runs import among_letters, is_listed_pair, pair_hashes
 from .words import LATIN, SHOUTED
 
 _ALSO_WORDS = frozenset("рис тело пол род пер с".split())  # as their keys
@@ -56,6 +55,8 @@ def set_expressions(tokens: Tokens, letters: Ints) -> Ints:
 def sources(tokens: Tokens, letters: Ints) -> Ints:
     """The outlet that a report credits, as in сообщает ТАСС and рассказал RT."""
     name = where(letters[:-1] == ord("k")) + 1
+    if not len(name):
+        return name
     name = name.compress(has(tokens.lexicon.grammar[tokens.reading.take(name)], SHOUTED | LATIN))
     has_more = among_letters(letters.take(name + 1), "nf") & (tokens.first_char.take(name + 1) < ord("а"))
     return np.concatenate((name, name.compress(has_more) + 1))
@@ -64,6 +65,8 @@ def sources(tokens: Tokens, letters: Ints) -> Ints:
 def addresses(tokens: Tokens, letters: Ints) -> Ints:
     """Both parts of a link with no scheme, such as pic.twitter.com/Ev4hMB, and the Roman numeral of a century."""
     latin = where(letters[:-2] == ord("f"))
+    if not len(latin):
+        return latin
     host = latin.compress(tokens.first_char.take(latin + 1) == ord("/"))
     host = host.compress(np.array(["." in text for text in _written(tokens, host)], bool))
     roman = latin.compress((tokens.first_char.take(latin) == ord("X")) | (tokens.last_char.take(latin) == ord("I")))

@@ -1,7 +1,6 @@
 """The names of places, organisations and works that take several words: Белый дом, «Северный поток»."""
 
 import re
-from functools import reduce
 
 import numpy as np
 
@@ -9,11 +8,10 @@ from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, find_runs, joined_keys
 from pipeline.arrays import Flags, Hashes, Ints, among, distinct, locate, reduce_runs, where
-from pipeline.hashes import chain, hash_numbers
 
 from . import morphology as m
-from .letters import among_letters, runs_among
 from .morphology import has
+from .runs import NO_UNITS, among_letters, apart, in_document, only, runs_among
 from .words import CAPITAL, LATIN
 
 # letters.py explains the letters.
@@ -28,8 +26,8 @@ _QUOTED = re.compile(rb'"(?<=[a-zA-Z,]")(?:[CJGHLMK][CJLMKnaUA]{0,2}[CLMKnUA9]|[
 
 def opens_sentence(letters: Ints, token: Ints) -> Flags:
     before = letters.take(token - 1)
-    is_quoted = (before == ord('"')) & among_letters(letters.take(token - 2, mode="wrap"), '.!_"')
-    opens: Flags = among_letters(before, ".!_") | is_quoted
+    follows_mark = among_letters(before, '",') & among_letters(letters.take(token - 2, mode="wrap"), '.!_"')
+    opens: Flags = among_letters(before, ".!_") | follows_mark
     return opens
 
 
@@ -41,11 +39,15 @@ def _unit(tokens: Tokens, first: Ints, size: Ints, cells: Ints) -> Units:
 
 def quoted_titles(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
     first, size = find_runs(_QUOTED, letters)
+    if not len(first):
+        return NO_UNITS
     return _unit(tokens, first + 1, size - 2, grammar.take(first + 1) & ~m.GENITIVE)
 
 
 def latin_titles(tokens: Tokens, letters: Ints) -> Units:
     first, size = find_runs(_LATIN, letters)
+    if not len(first):
+        return NO_UNITS
     is_kept = reduce_runs(np.maximum, tokens.role, first, size) > Role.OTHER
     first, size = first.compress(is_kept), size.compress(is_kept)
     return Units(first, size, joined_keys(tokens, first, size, " "), Role.NAME, LATIN)
@@ -70,6 +72,8 @@ def titles(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
     is_wanted[:-1] |= (letters[:-1] == ord("C")) & among_letters(letters[1:], "CLMan")
     is_wanted[1:] |= is_wanted[:-1]
     first, size = runs_among(_WITH_ADJECTIVE, letters, is_wanted)
+    if not len(first):
+        return NO_UNITS
     head, last = grammar.take(first), grammar.take(first + size - 1)
     is_genitive = letters.take(first) == ord("C")
     cells = np.where(is_genitive, head, reduce_runs(np.bitwise_and, grammar, first, size))
@@ -88,14 +92,17 @@ def titles(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
 
 def repeats(tokens: Tokens, known: Units, is_free: Flags) -> Units:
     """The same words elsewhere in a title's document, with no capital or quotes to mark them."""
-    known = Units(*(np.asarray(column).compress(known.size > 1) for column in known))
+    known = only(known, known.size > 1)
+    if not len(known.first):
+        return NO_UNITS
     may_open = np.zeros(tokens.lexicon.key.size, bool)
     may_open[tokens.word.take(known.first)] = True
     first = where(may_open.take(tokens.word) & is_free)
+    if not len(first):
+        return NO_UNITS
 
     def hashes(start: Ints, size: int) -> Hashes:
-        words = (tokens.word.take(start + step, mode="clip") for step in range(size))
-        return reduce(chain, map(hash_numbers, (tokens.doc.take(start), *words)))
+        return in_document(tokens, start, *(tokens.word.take(start + step, mode="clip") for step in range(size)))
 
     title = np.full(len(first), -1)
     for size in distinct(known.size).tolist():
@@ -103,8 +110,6 @@ def repeats(tokens: Tokens, known: Units, is_free: Flags) -> Units:
         order = (wanted := hashes(known.first.take(own), size)).argsort(kind="stable")
         place, is_found = locate(wanted.take(order), hashes(first, size))
         title[is_found] = own.take(order.take(place.compress(is_found)))
-    found = Units(*(np.asarray(column).take(title.compress(title >= 0)) for column in known))
+    found = only(known, title.compress(title >= 0))
     first = first.compress(title >= 0)
-    is_apart = first >= np.maximum.accumulate(np.append(0, (first + found.size)[:-1]))
-    found = found._replace(first=first, oddness=np.full(len(first), _REPEAT_ODDNESS))
-    return Units(*(np.asarray(column).compress(is_apart) for column in found))
+    return apart(found._replace(first=first, oddness=_REPEAT_ODDNESS))

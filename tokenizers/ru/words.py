@@ -87,7 +87,9 @@ def cyrillic(form: str) -> str | None:
 
 
 def _unknown_name(word: str) -> list[Sense]:
-    size = next((size for size in (3, 2, 1) if word[-size:] in _NAME_ENDINGS and len(word) > size + 2), 0)
+    size = min(3, max(len(word) - 3, 0))
+    while size and word[-size:] not in _NAME_ENDINGS:
+        size -= 1
     stem = word[: len(word) - size]
     return [
         (stem + ending, Role.NAME, kind & (cases | ~m.CELLS) | m.SURNAME, odds)

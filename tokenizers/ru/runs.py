@@ -1,0 +1,68 @@
+"""Finding runs of Russian tokens, by their letters or their words, and handling them as units."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+
+from pipeline.analysis.tokens import Tokens
+from pipeline.analysis.units import Units, find_runs
+from pipeline.arrays import Flags, Hashes, Ints, locate, strings, where
+from pipeline.hashes import chain, hash_keys, hash_numbers
+
+
+def only(units: Units, kept: Ints | slice = slice(None)) -> Units:
+    """Some of the units, with every column an array."""
+    count = len(units.first)
+    return Units(*[(each if isinstance(each, np.ndarray) else np.array([each]).repeat(count))[kept] for each in units])
+
+
+# Returned early, since for one short text the calls to NumPy are the whole cost.
+NO_UNITS = only(Units(np.zeros(0, np.int64), np.zeros(0, np.int64), strings(()), 0))
+
+
+@cache
+def _flag_table(wanted: str) -> bytes:
+    return bytes(chr(code) in wanted for code in range(256))
+
+
+def among_letters(letters: Ints, wanted: str) -> Flags:
+    return np.frombuffer(bytearray(np.ascontiguousarray(letters).data).translate(_flag_table(wanted)), bool)
+
+
+def runs_among(pattern: re.Pattern[bytes], letters: Ints, is_wanted: Flags) -> tuple[Ints, Ints]:
+    """As `find_runs`, but quicker, for a pattern that sees no further than one token past the wanted ones."""
+    is_seen = is_wanted.copy()
+    is_seen[1:] |= is_wanted[:-1]
+    is_seen[:-1] |= is_wanted[1:]
+    seen = where(is_seen)
+    first, size = find_runs(pattern, letters.take(seen))
+    return seen.take(first), size
+
+
+def apart(units: Units) -> Units:
+    """In order, without those that overlap an earlier one."""
+    order = units.first.argsort(kind="stable")
+    first, end = units.first.take(order), (units.first + units.size).take(order)
+    return only(units, order.compress(first >= np.maximum.accumulate(np.append(0, end))[:-1]))
+
+
+def in_document(tokens: Tokens, token: Ints, *words: Ints) -> Hashes:
+    """A hash for each token of its document and some word ids."""
+    hashes = hash_numbers(tokens.doc.take(token))
+    for word in words:
+        hashes = chain(hashes, hash_numbers(word))
+    return hashes
+
+
+def pair_hashes(pairs: Iterable[str]) -> Hashes:
+    """Of pairs of words, each written as two keys with _ between."""
+    firsts, seconds = zip(*(pair.split("_") for pair in pairs), strict=True)
+    return np.sort(chain(hash_keys(firsts), hash_keys(seconds)))
+
+
+def is_listed_pair(tokens: Tokens, second: Ints, listed: Hashes) -> Flags:
+    """Whether each token makes one of the pairs with the token before it."""
+    hashes = tokens.lexicon.hash
+    return locate(listed, chain(hashes[tokens.word.take(second - 1)], hashes[tokens.word.take(second)]))[1]
