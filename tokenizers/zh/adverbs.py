@@ -11,13 +11,13 @@ ADJECTIVES = word_list("zh-adjectives") | OPINIONS
 # These add nothing to an opinion.
 FILLERS = frozenset(
     "也 都 还 就 又 却 是 倒 算 并 再 还是 也是 都是 就是 真是 倒是 算是 还算 真的 确实 的确 实在 简直 根本 完全 "
-    "一点 一点儿 丝毫 压根 真心 绝对 总是 老是 一直 依然 居然 竟然 已经 从来 再也 感觉 明显 基本 几乎 总体".split()
+    "一点 一点儿 丝毫 压根 真心 绝对 总是 老是 一直 依然 居然 竟然 已经 从来 再也 感觉 明显 基本 几乎 总体 "
+    "怎么 咋 啥 什么".split()
 )
 # These make a complaint of any adjective.
 EXCESSES = frozenset("太 有点 有点儿 有点点 有些 偏 过于 略 略微 略显 稍 稍微".split())
 DEGREES = EXCESSES | frozenset(
-    "很 挺 蛮 超 超级 非常 特别 特 十分 相当 比较 较 极 极其 极为 巨 贼 真 最 更 那么 这么 如此 够 有够 "
-    "怎么 咋 啥 什么".split()
+    "很 挺 蛮 超 超级 非常 特别 特 十分 相当 比较 较 极 极其 极为 巨 贼 真 最 更 那么 这么 如此 够 有够".split()
 )
 # Each negation, and how it is counted.
 NEGATIONS = {

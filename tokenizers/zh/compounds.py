@@ -55,7 +55,7 @@ def letters(words: Words, role: Ints) -> Ints:
         ((words.size == 1) & _is_and(words.first), "&"),
         ((words.size == 1) & (words.first == ord("二")), "M"),
         (role == Role.NAME, "P"),
-        ((words.size > 1) & (role >= Role.GENERIC), "n"),
+        ((words.size > 1) & (role >= Role.GENERIC) & (role != Role.PERSON), "n"),
         (role > 0, "s"),
     )
 

@@ -29,6 +29,7 @@ class Flag:
         BESIDE_NAME,  # one that tells less, on either side: 和, 的
         AFTER_NOUN,  # 的, or a full stop
         SURNAME,  # alone
+        RARE_SURNAME,  # mostly a function word: 和, 于
         OPENS_NAME,  # a surname with more of the name
         LONG_SURNAME,  # it starts with one of two characters
         AFTER_GLUED_WORD,  # the surname is its second character: 对王
@@ -46,7 +47,7 @@ class Flag:
         COMMA,
         BEFORE_VERB,  # an adverb, an auxiliary, a subject
         AFTER_VERB,  # 了, or the start of an object
-    ) = (1 << bit for bit in range(32, 55))
+    ) = (1 << bit for bit in range(32, 56))
 
 
 def lettered(*rules: tuple[Flags, str]) -> Ints:

@@ -1,40 +1,42 @@
 """Making one token of each name, term and opinion."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, mentions, with_units
-from pipeline.arrays import bounds_of, spread, strings, where
+from pipeline.arrays import bounds_of, locate, look_up, spread, strings, where
 
 from .compounds import compounds
 from .context import roles_in_context
-from .grammar import OPINION, Flag, Sentences
+from .grammar import NAME_RARITY, NO_UNITS, OPINION, Flag, Sentences
 from .opinions import opinions
 from .people import people
 from .transliterations import foreign_names
 
 
 def _stacked(kinds: list[Units]) -> Units:
+    kinds = [units for units in kinds if len(units.first)]
     sizes = [len(units.first) for units in kinds]
     columns = [np.empty(sum(sizes), dtype) for dtype in (int, int, object, int, int, int, float, bool, int, int)]
-    for units, end, size in zip(kinds, np.cumsum(sizes).tolist(), sizes, strict=True):
+    for units, end, size in zip(kinds, accumulate(sizes), sizes, strict=True):
         for column, values in zip(columns, units, strict=True):
             column[end - size : end] = values
     return Units(*columns)
 
 
-def _apart(units: Units, tokens: int) -> Units:
+def _apart(units: Units, sentences: Sentences) -> Units:
     """In the order of the text. Of those that overlap, the one that was given first stays."""
     unit = where(np.greater(units.role, 0))
     size = units.size.take(unit)
-    inside, holder = spread(units.first.take(unit), size), np.empty(tokens, np.int32)
+    inside, holder = spread(units.first.take(unit), size), np.empty(len(sentences.grammar), np.int32)
     holder[inside[::-1]] = (owner := unit.repeat(size))[::-1]
     unit = unit[np.logical_and.reduceat(holder.take(inside) == owner, bounds_of(size)[:-1])]
     unit = unit.take(units.first.take(unit).argsort())
-    return Units(*(np.take(column, unit) for column in units))
+    return Units(*(np.asarray(column).take(unit) for column in units))
 
 
 def _without_negated_verbs(sentences: Sentences, units: Units) -> Tokens:
@@ -47,20 +49,35 @@ def _without_negated_verbs(sentences: Sentences, units: Units) -> Tokens:
     return replace(sentences.tokens, role=role)
 
 
-def _with_mentions(tokens: Tokens) -> Tokens:
+def _mentions(sentences: Sentences, units: Units) -> Units:
     """史密斯 counts for 约翰·史密斯, and the 李 of 李教授 for 李明."""
-    lexicon, person = tokens.lexicon, where(tokens.role == Role.PERSON)
-    if not len(person):
-        return tokens
-    names = lexicon.key[tokens.word.take(person)].tolist()
-    short_name = lexicon.word_ids(strings(name.rpartition("·")[2] if "·" in name else name[0] for name in names))
+    tokens, lexicon = sentences.tokens, sentences.tokens.lexicon
+    names = where(np.equal(units.role, Role.NAME) | np.equal(units.role, Role.PERSON))
+    is_person = tokens.role == Role.PERSON
+    is_person[units.first] = units.role == Role.PERSON
+    if not len(person := where(is_person)):
+        return NO_UNITS
+    # Each name stands as its first token, so that the tokens need be merged only once.
+    word, inside = tokens.word.copy(), spread(units.first, units.size)
+    word[inside] = word[-1]
+    word[units.first.take(names)] = lexicon.word_ids(units.key.take(names))
+    full_names = lexicon.key[word.take(person)].tolist()
+    short_name = lexicon.word_ids(strings(name.rpartition("·")[2] if "·" in name else name[0] for name in full_names))
     is_short_name = np.zeros(lexicon.key.size, bool)
     is_short_name[short_name] = True
-    token = where(is_short_name.take(tokens.word))
-    is_long = tokens.end.take(token) - tokens.start.take(token) > 1
-    has_title = lexicon.grammar[tokens.reading.take(token + 1)] & Flag.TITLE > 0
-    token = token[(is_long | has_title) & (tokens.role.take(token) > Role.STOP)]
-    return with_units(tokens, mentions(tokens, person, short_name, token)) if len(token) else tokens
+    token = where(is_short_name.take(word))
+    is_unit = locate(units.first, token)[1]
+    may_mention = is_unit | (tokens.end[token] - tokens.start[token] > 1) | sentences.have(token + 1, Flag.TITLE)
+    if not len(token := token[may_mention & (is_unit | (tokens.role[token] > Role.STOP))]):
+        return NO_UNITS
+    found = mentions(replace(tokens, word=word), person, short_name, token)
+    size, spare_start, spare_end = (
+        look_up(units.first, np.asarray(column), found.first, default)
+        for column, default in ((units.size, 1), (units.spare_start, 0), (units.spare_end, 0))
+    )
+    return found._replace(
+        size=size, grammar=Flag.PROPER, rarity=NAME_RARITY, spare_start=spare_start, spare_end=spare_end
+    )
 
 
 def _short_places(sentences: Sentences) -> Units:
@@ -73,10 +90,9 @@ def _short_places(sentences: Sentences) -> Units:
 def regrouped(tokens: Tokens) -> Tokens:
     sentences = Sentences(tokens)
     quoted, organisations = compounds(sentences)
-    kinds = [quoted, foreign_names(sentences), people(sentences), organisations, opinions(sentences)]
-    kinds.append(_short_places(sentences))
-    if kinds := [units for units in kinds if len(units.first)]:
-        units = _apart(_stacked(kinds), len(tokens.doc))
-        tokens = with_units(_without_negated_verbs(sentences, units), units)
-    tokens = _with_mentions(tokens)
+    names = (foreign_names(sentences), people(sentences))
+    units = _apart(_stacked([quoted, *names, organisations, opinions(sentences), _short_places(sentences)]), sentences)
+    if len((mentioned := _mentions(sentences, units)).first):
+        units = _apart(_stacked([mentioned, units]), sentences)
+    tokens = with_units(_without_negated_verbs(sentences, units), units)
     return replace(tokens, role=roles_in_context(tokens))

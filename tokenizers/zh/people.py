@@ -27,7 +27,9 @@ _is_surname = one_of(chars.PLAIN_SURNAMES | chars.COMMON_SURNAMES | chars.RARE_S
 _opens_japanese, _ends_japanese = one_of(chars.JAPANESE_SURNAME_STARTS), one_of(chars.JAPANESE_SURNAME_ENDS)
 _is_given, _is_glued_before, _is_glued_after = map(one_of, (chars.GIVEN_NAMES, chars.GLUED_BEFORE, chars.GLUED_AFTER))
 _opens_compound = one_of(surname[0] for surname in chars.COMPOUND_SURNAMES)
-_is_syllable = one_of(chars.SYLLABLES)
+_is_syllable, _is_rare_surname = one_of(chars.SYLLABLES), one_of(chars.RARE_SURNAMES)
+_is_measure_too = one_of("张周万段章孔方车路包石米")
+_ends_noun = one_of("性型式镇县区乡村局期病观史数法岛湾堡鱼鸡糖酸素您")
 _frequency_of = CharTable(lambda char: entry(char)[1] + 1, np.int32)
 
 
@@ -42,37 +44,45 @@ def is_known_person(words: Words) -> Flags:
 def dictionary_evidence(words: Words) -> Ints:
     """For or against a name that holds each word."""
     is_person = words.tagged("nr nrfg nrt")
+    is_usual = _is_given(words.first) & _is_given(words.last) & ~_is_surname(words.first)
     rules = (
-        (words.is_guess | (words.size == 1), 0),
+        (words.size == 1, 0),
+        (words.is_guess, 5 * _is_plain_surname(words.first)),
+        (is_usual & (words.frequency < _FREE_CHARACTER // 3), 0),
         (words.frequency > _EVERYDAY, -10),
-        (is_person, np.where(words.size > 2, 15, 5)),
+        (is_person, np.where((words.size > 2) & _is_plain_surname(words.first), 15, 5)),
     )
     return first_that_applies(rules, -5)
 
 
 def flags(words: Words, role: Ints) -> dict[int, Flags]:
     is_single, is_open = words.size == 1, (words.size < 5) & (role != Role.PERSON)
-    is_unsure = ~is_single & (words.is_guess | (words.tagged("nr nrfg nrt") & (words.frequency < _EVERYDAY)))
+    is_rare_person = words.tagged("nr nrfg nrt") & (words.frequency < _EVERYDAY) & (role > Role.OTHER)
+    is_unsure = ~is_single & (words.is_guess | is_rare_person)
     is_japanese = ~is_single & _opens_japanese(words.first) & _ends_japanese(words.second)
     is_compound = words.those(_opens_compound(words.first), lambda word: word[:2] in chars.COMPOUND_SURNAMES)
     has_surname, starts_given = _is_surname(words.first), _is_given(words.first)
     is_glued = words.is_guess & _is_glued_before(words.first) & _is_surname(words.second) & ~has_surname
+    is_rare_name = (role == Role.NAME) & (words.size == 2) & (words.frequency < _RARE)
+    is_foreign = (words.size > 3) & (words.how_many(_is_syllable) == words.size)
     says = words.last == ord("说")
     is_usual = starts_given & (_is_given(words.second) | says) & (words.size < 3)
     is_free = is_single & ~starts_given & (_is_glued_after(words.first) | (words.frequency > _FREE_CHARACTER))
     return {
         Flag.MAY_BE_NAME: is_unsure,
         Flag.SURNAME: (is_single & has_surname) | ((is_compound | is_japanese) & (words.size == 2)),
-        Flag.OPENS_NAME: is_open & is_unsure & (has_surname | is_compound | is_japanese | is_glued),
+        Flag.RARE_SURNAME: is_single & _is_rare_surname(words.first),
+        Flag.OPENS_NAME: is_open & is_unsure & ~is_foreign & (has_surname | is_compound | is_japanese | is_glued),
         Flag.LONG_SURNAME: is_japanese | is_compound,
         Flag.AFTER_GLUED_WORD: is_glued,
-        Flag.GIVEN_NAME: is_open & (is_single | is_unsure | is_usual) & ~is_free,
+        Flag.GIVEN_NAME: is_open & (is_single | is_unsure | is_usual | is_rare_name) & ~is_free,
         Flag.MAY_BE_CUT: ~is_single & (words.is_guess | says),
     }
 
 
 def _surname_evidence(char: Ints, grammar: Ints) -> Ints:
-    short = _is_plain_surname(char) * 20 + _is_common_surname(char) * 10 + ~_is_surname(char) * _IMPOSSIBLE
+    short = _is_plain_surname(char) * 20 + _is_common_surname(char) * 12 + _is_rare_surname(char) * 5
+    short += ~_is_surname(char) * _IMPOSSIBLE
     long = np.where(grammar & Flag.LONG_SURNAME, np.where(_opens_japanese(char), 10, 20), _IMPOSSIBLE)
     return np.where(_SURNAME_SIZE == 1, short, long)
 
@@ -83,10 +93,15 @@ def _given_name_evidence(char: Ints, stands_alone: Flags) -> Ints:
         (stands_alone & (char == ord("和")), -8),
         (is_usual & stands_alone & (is_function_word | (frequency > _FREE_CHARACTER)), -2),
         (is_function_word, np.where(is_usual, 5, -10)),
+        (_ends_noun(char), -15),
         (is_usual | (frequency < _RARE), 10),
         (_is_syllable(char), 4),
     )
     return first_that_applies(rules, -1 * stands_alone)
+
+
+def _neighbour_evidence(sentences: Sentences, token: Ints, telling: int) -> Ints:
+    return np.where(sentences.have(token, telling), _NEIGHBOUR, sentences.have(token, Flag.BESIDE_NAME) * _HINT)
 
 
 def _candidates(sentences: Sentences) -> tuple[Ints, Ints]:
@@ -94,7 +109,10 @@ def _candidates(sentences: Sentences) -> tuple[Ints, Ints]:
     first = where(sentences.grammar & (Flag.SURNAME | Flag.OPENS_NAME) > 0)
     has_second = sentences.have(first + 1, Flag.GIVEN_NAME) & sentences.touches_next.take(first)
     has_third = has_second & sentences.have(first + 2, Flag.GIVEN_NAME) & sentences.touches_next.take(first + 1)
-    kept = has_second | sentences.have(first, Flag.OPENS_NAME)
+    is_likely = sentences.have(first - 1, Flag.BEFORE_NAME | Flag.BESIDE_NAME) | ~sentences.have(
+        first, Flag.RARE_SURNAME
+    )
+    kept = (has_second & is_likely) | sentences.have(first, Flag.OPENS_NAME)
     return first[kept], (first + has_second + has_third)[kept]
 
 
@@ -117,9 +135,10 @@ def _readings(sentences: Sentences, first: Ints, start: Ints, reach: Ints) -> tu
     evidence += (spare > 0) * np.where(_is_glued_after(codes.take(end)), 10, -5)
     evidence[spare > sentences.have(last, Flag.MAY_BE_CUT)] = _IMPOSSIBLE
 
-    for side, telling in ((first - 1, Flag.BEFORE_NAME), (last + 1, Flag.AFTER_NAME)):
-        evidence += np.where(sentences.have(side, telling), _NEIGHBOUR, sentences.have(side, Flag.BESIDE_NAME) * _HINT)
-    return evidence - _NEIGHBOUR * sentences.have(first - 1, Flag.NUMERAL), last, end
+    evidence += _neighbour_evidence(sentences, first - 1, Flag.BEFORE_NAME)
+    evidence += _neighbour_evidence(sentences, last + 1, Flag.AFTER_NAME) * (spare == 0)
+    is_counted = sentences.have(first - 1, Flag.NUMERAL) & _is_measure_too(codes.take(start))
+    return evidence - 2 * _NEIGHBOUR * is_counted, last, end
 
 
 def people(sentences: Sentences) -> Units:
@@ -130,6 +149,8 @@ def people(sentences: Sentences) -> Units:
     start = tokens.start.take(first) + is_glued
     evidence, last, end = _readings(sentences, first, start, tokens.end.take(last))
     likely = where(evidence.max(axis=0) >= _ENOUGH - 2 * _NEIGHBOUR)
+    if not len(likely):
+        return NO_UNITS
     best = (evidence * 8 + end - start).take(likely, axis=1).argmax(axis=0), likely  # a tie goes to the longer
     evidence, last, end, first, start = evidence[best], last[best], end[best], first[likely], start[likely]
 

@@ -19,10 +19,13 @@ from . import characters as chars
 from .dictionary import Words
 from .grammar import NAME_RARITY, TRANSLITERATION, Flag, Found, Sentences, lettered, units_in
 
-_PART = rb"(?:[fF]{1,8}e?|[iue])"
 _PATTERN = re.compile(
-    rb"[bfFiue](?:(?<=[bfF])(?:[fF]{1,7}[ep]?|[ep]|(?=_[fF]))|(?=\.%b)|(?<=[be]))(?:\.%b|(?<=[fF])_[fF]{1,8}e?){0,5}"
-    % (_PART, _PART)
+    rb"""[bfFe.](?:
+        (?<=[bfF]) (?: [fF]{1,7}[ep]? | [ep] | (?=_[fF]|\.[fFiue]) )
+      | (?<=[iue]\.) (?: [fF]{1,8}e? | [iue] )
+      | (?<=b) | (?<=e)(?!\.)
+    ) (?: \.[fF]{1,8}e? | \.[iue] | (?<=[fF])_[fF]{1,8}e? ){0,5}""",
+    re.VERBOSE,
 )
 _FAMOUS = 400  # a frequency in jieba's dictionary, past which a word is no piece of another
 _is_syllable, is_name_dot = one_of(chars.SYLLABLES), one_of(chars.NAME_DOTS)
@@ -81,7 +84,7 @@ def _name_in(run: str, shape: str, is_introduced: bool, is_closed: bool) -> Foun
 
 
 def foreign_names(sentences: Sentences) -> Units:
-    runs = sentences.find(_PATTERN, TRANSLITERATION)
+    runs = sentences.find(_PATTERN, TRANSLITERATION, with_word_before=".")
     is_introduced = sentences.have(runs.first - 1, Flag.BEFORE_NAME).tolist()
     is_closed = sentences.have(runs.first + runs.size, Flag.AFTER_NAME | Flag.BESIDE_NAME | Flag.AFTER_NOUN).tolist()
     found = list(map(_name_in, runs.words, runs.shape, is_introduced, is_closed))

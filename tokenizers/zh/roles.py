@@ -1,0 +1,96 @@
+"""What a Chinese word can do in a keyword, from the word lists and from jieba's tag and frequency for it."""
+
+import numpy as np
+
+from pipeline.analysis.chars import one_of
+from pipeline.analysis.roles import Role
+from pipeline.arrays import Flags, Ints, first_that_applies
+
+from ..lists import word_list
+from . import characters as chars
+from . import opinions, people, transliterations
+from .dictionary import Words, by_tag, entry
+
+_ROLE_OF_TAG = by_tag(
+    {
+        Role.STOP: "c e o p r rg rr rz u ud ug uj ul uv uz y",
+        Role.NUMBER: "m mg mq q",
+        Role.OTHER: "d df dg f i t tg z zg",
+        Role.MODIFIER: "a ad ag b h s vd",
+        Role.ACTION: "v vg vi vq",
+        Role.NAME: "nrfg nrt ns nt",
+    },
+    Role.NOUN,
+)
+STOP = word_list("zh")
+_NO_TOPIC = word_list("zh-verbs") | word_list("zh-vague")
+LISTED = {
+    **dict.fromkeys(word_list("zh-nouns"), Role.NOUN),
+    **dict.fromkeys(word_list("zh-generic"), Role.GENERIC),
+    **dict.fromkeys(_NO_TOPIC | opinions.FUNCTION_WORDS, Role.OTHER),
+    **dict.fromkeys(STOP, Role.STOP),
+}
+_OUTSIDE_COMPOUNDS = _NO_TOPIC | STOP
+_is_numeral = one_of("〇零一二两三四五六七八九十百千万亿几")
+is_measure = one_of("年月日届次名位项条件张只辆艘架所座份亩吨岁号人元户台个家批种类天点")
+_is_suffix = one_of(
+    "化性率度量型式法器剂体学论者员家权制业力值场站机仪品物素类系层面线区群流源期界链网端版库车包图波派谱病酶奖教"
+    "山河湖海江岛港城县州省市村镇"
+)
+_ends_noun = one_of("性率度量器剂学症病果花")
+_is_prefix = one_of("大小非微总多单双半反抗亚副全零")
+_is_complement = one_of("到出上下来去成至于为给住完好开起过着了掉得满向往在自有")  # as in 增至, 走上
+_ends_short_name = one_of("盟协军共委联行视")  # as in 欧盟, 政协
+_is_glued_before, _is_glued_after = one_of(chars.GLUED_BEFORE), one_of(chars.GLUED_AFTER)
+_is_country = one_of("美俄乌日韩英法德欧伊巴以朝印澳")
+_OFFICES = word_list("zh-offices")
+_ends_office = one_of(office[-1] for office in _OFFICES)
+_RARE = 1500  # jieba's tags are unreliable for characters less frequent than this
+
+
+def _character_roles(words: Words, tagged: Ints) -> Ints:
+    char = words.first
+    rules = (
+        (_is_suffix(char), Role.SUFFIX),
+        (_is_numeral(char) | is_measure(char), Role.NUMBER),
+        (_is_country(char) | _is_prefix(char) | (tagged == Role.MODIFIER) | words.tagged("j nr nrt"), Role.PREFIX),
+        (tagged == Role.ACTION, np.where(words.frequency < 4 * _RARE, Role.PREFIX, Role.OTHER)),
+        ((tagged >= Role.NOUN) | (words.frequency < _RARE), Role.SUFFIX),
+    )
+    return first_that_applies(rules, Role.OTHER)
+
+
+def _is_clause(word: str) -> bool:
+    """The dictionary has many pieces of sentences as words: 发表声明, 今天上午, 有所提高."""
+    return word[:2] in _OUTSIDE_COMPOUNDS or word[-2:] in _OUTSIDE_COMPOUNDS
+
+
+def _has_predicate(word: str) -> bool:
+    """Among its set expressions are terms, and sayings such as 形式多样."""
+    return entry(word[:2])[0] in ("", "v", "d", "ad") or entry(word[-2:])[0] in ("", "a", "m")
+
+
+def offices(words: Words) -> Flags:
+    return words.those(_ends_office(words.last), lambda word: word[-2:] in _OFFICES or word[-3:] in _OFFICES)
+
+
+def roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
+    tagged = _ROLE_OF_TAG.take(words.tag)
+    first, last, is_guess = words.first, words.last, words.is_guess
+    may_be_clause = (words.size == 4) | ((words.size > 4) & ~words.tagged("ns nt"))
+    rules = (
+        (listed > 0, listed),
+        (is_office, Role.PREFIX),
+        (tagged == Role.STOP, Role.STOP),
+        (words.size == 1, _character_roles(words, tagged)),
+        ((words.size == 2) & _is_numeral(first) & is_measure(last), Role.NUMBER),
+        (people.is_known_person(words), Role.PERSON),
+        (transliterations.is_transliteration(words) & words.tagged("- nr nz") & (words.size > 2), Role.NAME),
+        (is_guess & (_is_glued_before(first) | _is_glued_after(last)), Role.OTHER),
+        (((tagged == Role.ACTION) | words.tagged("l")) & _is_complement(last), Role.OTHER),
+        (words.those(may_be_clause, _is_clause), Role.OTHER),
+        (words.those(words.tagged("l"), _has_predicate), Role.MODIFIER),
+        (words.tagged("d i z") & _ends_noun(last), Role.NOUN),
+        (words.tagged("j") & _ends_short_name(last), Role.NAME),
+    )
+    return first_that_applies(rules, tagged)
