@@ -84,7 +84,7 @@ def _short_places(sentences: Sentences) -> Units:
     place = where(sentences.grammar & Flag.LONG_PLACE > 0)
     names = sentences.tokens.lexicon.key[sentences.tokens.word.take(place)].tolist()
     key, grammar = strings(name[:-1] for name in names), Flag.PROPER | Flag.PLACE
-    return Units(place, np.ones_like(place), key, Role.NAME, grammar, keeps_words=False)
+    return Units(place, np.ones_like(place), key, Role.NAME, grammar, oddness=1, keeps_words=False)
 
 
 def regrouped(tokens: Tokens) -> Tokens:
