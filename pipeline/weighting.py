@@ -76,6 +76,8 @@ SCHEMES = {
     "sklearn": Scheme(lambda count, _, __: count * 1.0, lambda df, n: np.log((1 + n) / (1 + df)) + 1, unit_length=True),
     "bm25": bm25(k1=1.2, b=0.75),
 }
+# `TextVectorizer`'s default: scikit-learn's `sublinear_tf`.
+CLASSIFYING = Scheme(lambda count, _, __: 1 + np.log(count), SCHEMES["sklearn"].idf, unit_length=True)
 
 
 def scheme_named(name: str, default: str = "") -> Scheme:
