@@ -10,7 +10,7 @@ from pipeline.analysis.analyser import analyser_for
 from pipeline.analysis.chars import encodable
 from pipeline.arrays import Flags
 from pipeline.counting.passes import IndexReader
-from pipeline.rows import SearchRow
+from pipeline.rows import Hit, SearchRow
 from pipeline.search.marking import marked
 from pipeline.search.matching import Matching
 from pipeline.search.operators import Query, parse_query
@@ -20,7 +20,8 @@ from pipeline.search.scoring import Queries, Scores, Searcher
 from pipeline.search.snippets import snippet_of
 
 _QUERIES_AT_ONCE = 20_000
-# In a list, only a query this short is tried in other spellings: a longer one has other words to be found by.
+# In a list, a longer query is a sentence: it has enough words to be found by without other spellings, and a
+# document with pieces of several is a better hit than one with a single whole word.
 _SHORT_QUERY_BYTES = 32
 
 
@@ -40,28 +41,29 @@ class _Found(NamedTuple):
     loose: int
     docs: list[int]
     scores: list[float]
+    are_real: list[bool]
 
     @classmethod
-    def of(cls, scores: Scores, page: Page) -> "_Found":
-        docs, score = ranked(scores, page.skip + page.top)
-        total, found = int(np.count_nonzero(scores.is_real)), int(np.count_nonzero(scores.is_found))
-        return cls(total, found - total, docs.tolist()[page.skip :], score.tolist()[page.skip :])
+    def of(cls, scores: Scores, page: Page, real_first: bool = True) -> "_Found":
+        score, is_real, is_found = scores
+        docs, score = ranked(scores if real_first else Scores(score, is_found, is_found), page.skip + page.top)
+        total, found = int(np.count_nonzero(is_real)), int(np.count_nonzero(is_found))
+        return cls(total, found - total, *(column.tolist()[page.skip :] for column in (docs, score, is_real[docs])))
+
+
+def _is_short(text: str) -> bool:
+    return len(text.encode()) <= _SHORT_QUERY_BYTES
 
 
 def _rows(searcher: Searcher, queries: Sequence[str], pages: Sequence[_Found], skip: int) -> Iterator[SearchRow]:
     labels = iter(searcher.labels_of([doc for found in pages for doc in found.docs]))
-    for query, (total, loose, docs, scores) in zip(queries, pages, strict=True):
-        hits = enumerate(zip(islice(labels, len(docs)), scores, strict=True), skip)
-        yield {
-            "query": query,
-            "total": total,
-            "loose": loose,
-            "skip": skip,
-            "hits": [
-                {"id": name, "title": title, "score": score, "loose": place >= total}
-                for place, ((name, title), score) in hits
-            ],
-        }
+    for query, found in zip(queries, pages, strict=True):
+        columns = zip(islice(labels, len(found.docs)), found.scores, found.are_real, strict=True)
+        hits: list[Hit] = [
+            {"id": name, "title": title, "score": score, "loose": not is_real}
+            for (name, title), score, is_real in columns
+        ]
+        yield {"query": query, "total": found.total, "loose": found.loose, "skip": skip, "hits": hits}
 
 
 def _with_note(row: SearchRow, query: Query, index: IndexReader) -> SearchRow:
@@ -70,7 +72,7 @@ def _with_note(row: SearchRow, query: Query, index: IndexReader) -> SearchRow:
         return row
     if not any(map(str.isalnum, query.plain)):
         row["note"] = "it only excludes; add a word to look for" if query.excluded else "it has no words"
-    elif not row["hits"] or len(query.plain.encode()) <= _SHORT_QUERY_BYTES:
+    elif not row["hits"] or _is_short(query.plain):
         analysers = (analyser_for(lang, index.analysis) for lang in index.documents.languages)
         if not all(analyser.tokenize([query.plain]).is_word.any() for analyser in analysers):
             row["note"] = "it has only stop words, which are not indexed; put it in quotes to find them"
@@ -83,23 +85,22 @@ def _settled_scores(searcher: Searcher, query: Query, allowed: Flags | None) -> 
     return matching.scores
 
 
-def _plain_scores(searcher: Searcher, texts: Sequence[str], allowed: Flags | None) -> Iterator[Scores]:
+def _pages(searcher: Searcher, texts: Sequence[str], page: Page) -> Iterator[_Found]:
     queries, index = Queries(searcher, texts), searcher.index
     for number, text in enumerate(texts):
-        is_short = not searcher.scheme and len(text.encode()) <= _SHORT_QUERY_BYTES
-        if is_short and variants_in(text, index.documents.languages, index.analysis):
-            yield _settled_scores(searcher, Query(text), allowed)
+        is_short = _is_short(text)
+        if is_short and not searcher.scheme and variants_in(text, index.documents.languages, index.analysis):
+            scores = _settled_scores(searcher, Query(text), page.allowed)
         else:
-            score, is_real, is_found = scores = queries.scores(number)
-            yield scores if allowed is None else Scores(score, is_real & allowed, is_found & allowed)
+            scores = queries.scores(number).among(page.allowed)
+        yield _Found.of(scores, page, real_first=is_short)
 
 
 def search_many(searcher: Searcher, queries: list[str], page: Page) -> list[SearchRow]:
     rows: list[SearchRow] = []
     for start in range(0, len(queries), _QUERIES_AT_ONCE):
         texts = queries[start : start + _QUERIES_AT_ONCE]
-        pages = [_Found.of(scores, page) for scores in _plain_scores(searcher, texts, page.allowed)]
-        rows += _rows(searcher, texts, pages, page.skip)
+        rows += _rows(searcher, texts, list(_pages(searcher, texts, page)), page.skip)
     return [_with_note(row, Query(row["query"]), searcher.index) for row in rows]
 
 

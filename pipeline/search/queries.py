@@ -35,10 +35,9 @@ def whole_words(tokens: Tokens, every_reading: bool = True) -> Terms:
     return Terms(tokens.doc.take(token), tokens.lexicon.hash[word], weight)
 
 
-def sub_words(tokens: Tokens) -> Terms:
-    return Terms(
-        tokens.doc.take(tokens.part_token), tokens.lexicon.hash[tokens.part_word], np.ones(len(tokens.part_word))
-    )
+def sub_words(tokens: Tokens, weight: float = 1) -> Terms:
+    word = tokens.part_word
+    return Terms(tokens.doc.take(tokens.part_token), tokens.lexicon.hash[word], np.full(len(word), weight))
 
 
 def lone_characters(tokens: Tokens) -> Ints:

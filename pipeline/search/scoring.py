@@ -1,5 +1,6 @@
 """Scoring documents for queries."""
 
+from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.analysis.analyser import analyser_for
+from pipeline.analysis.batches import tokenize_batch
 from pipeline.arrays import Flags, Floats, Hashes, distinct
 from pipeline.counting.layers import Layer
 from pipeline.counting.passes import IndexReader
@@ -16,6 +18,8 @@ from pipeline.weighting import Scheme, Sizes, blended, weigh_counts
 
 # After this many searches, reading the whole index once is cheaper than picking from it again.
 _SEARCHES_BEFORE_LOADING = 3
+_SUB_WORD_WEIGHT = 0.5
+_SAMPLED_ONE_IN, _MOST_SAMPLED, _SAMPLED_CHARS = 20, 5000, 300
 
 
 class Scores(NamedTuple):
@@ -24,6 +28,9 @@ class Scores(NamedTuple):
     score: Floats
     is_real: Flags  # it holds a word of the query
     is_found: Flags  # that, or only a piece of one
+
+    def among(self, allowed: Flags | None) -> "Scores":
+        return self if allowed is None else Scores(self.score, self.is_real & allowed, self.is_found & allowed)
 
 
 class _Asked(NamedTuple):
@@ -46,6 +53,17 @@ def _rows_by_query(
     return by_query
 
 
+def _once_each(rows: list[WeightedRow]) -> list[WeightedRow]:
+    return list(dict.fromkeys(rows))
+
+
+def _meet_common_forms(index: IndexReader) -> None:
+    """Analyse a sample of the documents, since a query with a form that is new to the process takes twice as long."""
+    sample = index.documents.fetch(range(0, len(index.documents), _SAMPLED_ONE_IN)[:_MOST_SAMPLED])
+    texts, langs = [document.text[:_SAMPLED_CHARS] for document in sample], [document.lang for document in sample]
+    deque(tokenize_batch(texts, langs, index.analysis), maxlen=0)
+
+
 class Searcher:
     """One scheme over one corpus. Without a scheme, BM25 on words and grams."""
 
@@ -64,6 +82,7 @@ class Searcher:
 
     @cached_property
     def _all_weights(self) -> TermWeights:
+        _meet_common_forms(self.index)
         return self._weigh(None)
 
     @cached_property
@@ -91,11 +110,12 @@ class Queries:
 
     def __init__(self, searcher: Searcher, texts: Sequence[str]) -> None:
         index, words, pieces = searcher.index, {}, {}
+        self._is_blended = is_blended = Layer.GRAMS in searcher.layers
         for lang in index.documents.languages:
             tokens = analyser_for(lang, index.analysis).tokenize(texts)
             words[lang] = [(Layer.WORDS, whole_words(tokens, every_reading=searcher.scheme is None))]
-            pieces[lang] = [(Layer.WORDS, sub_words(tokens))]
-            if Layer.GRAMS in searcher.layers:
+            pieces[lang] = [(Layer.WORDS, sub_words(tokens, _SUB_WORD_WEIGHT if is_blended else 1))]
+            if is_blended:
                 pieces[lang].append((Layer.GRAMS, gram_terms(tokens)))
         self._terms = [terms for lang in words for _, terms in words[lang] + pieces[lang]]
         self.weights = weights = searcher.weights([terms.hash for terms in self._terms])
@@ -103,19 +123,19 @@ class Queries:
             _Asked(weights.postings(lang), *(_rows_by_query(weights, of[lang], len(texts)) for of in (words, pieces)))
             for lang in words
         ]
-        self._has_loose_matches = Layer.GRAMS in searcher.layers
 
     def term_count(self, query: int) -> int:
         return sum(int((terms.query == query).sum()) for terms in self._terms)
 
     def scores(self, query: int) -> Scores:
         score = np.zeros(self.weights.documents, self.weights.dtype)
+        counted = _once_each if self._is_blended else list
         for asked in self._asked:
-            asked.postings.add_to(score, asked.words[query])
+            asked.postings.add_to(score, counted(asked.words[query]))
         has_word = score > 0
         for asked in self._asked:
-            asked.postings.add_to(score, asked.pieces[query])
-        if self._has_loose_matches:
+            asked.postings.add_to(score, counted(asked.pieces[query]))
+        if self._is_blended:
             return Scores(score, has_word, score > 0)
         # A named scheme may score a match at zero or below.
         for asked in self._asked:

@@ -10,7 +10,7 @@ from pipeline.search.marking import Mark, Marked, merged_spans
 
 _SNIPPET_CHARS = 160  # half as many in Chinese and Japanese
 _PAUSE_REACH = 20
-_PAUSE = re.compile(r"[\n。！？]|[.!?] |([\s，、])")
+_PAUSE = re.compile(r"(?:[\n。！？]|[.!?] )\s*|([\s，、]\s*)")
 
 
 def _densest(marks: list[Mark], width: int) -> int:
