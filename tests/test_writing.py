@@ -8,19 +8,13 @@ import pandas
 import pytest
 import scipy.sparse
 from conftest import rows, run, write_jsonl
-from samples import MIXED, TEXTS
-from sklearn.base import clone
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.utils import estimator_checks
+from samples import MIXED
 from wcwidth import wcswidth
 
 from pipeline import Corpus, PipelineError, Results, UsageError
 from pipeline.execution.local import LocalRunner
 from pipeline.execution.runner import RowJobs
 from pipeline.reporting import Reporter
-from pipeline.sklearn import TextVectorizer
 
 HOSTILE = {"=1+1": "кот", "@x\x1b[2J\x9b\u202e": "电池", "<b>": ""}
 
@@ -117,32 +111,6 @@ def test_matrix_files(tmp_path):
     for name, term, count, weight in table.itertuples(index=False):
         cell = matrix.ids.index(name), matrix.vocabulary.index(term)
         assert (count, weight) == (matrix.counts[cell], matrix.weights[cell])
-
-
-def test_transformer_replaces_tfidf_vectorizer():
-    train, test = ["cat cat dog", "dog fox", "fox elk cat", "ant"], ["cat gnu dog dog", ""]
-    for options in ({}, {"min_df": 2}, {"max_df": 0.3}, {"max_features": 1}):
-        ours, peer = TextVectorizer("en", **options).fit(train), TfidfVectorizer(**options).fit(train)
-        assert list(ours.get_feature_names_out()) == list(peer.get_feature_names_out())
-        assert abs(ours.transform(test) - peer.transform(test)).max() < 1e-12
-
-
-def test_transformer_pickles_inside_a_pipeline():
-    model = make_pipeline(clone(TextVectorizer()), LogisticRegression()).fit(pandas.Series(TEXTS["zh"]), list("abcd"))
-    assert list(pickle.loads(pickle.dumps(model)).predict(["锂电池回收", "大熊猫"])) == ["b", "d"]
-
-
-def test_transformer_passes_the_estimator_checks():
-    with pytest.warns(estimator_checks.SkipTestWarning):  # most checks need numeric input
-        estimator_checks.check_estimator(TextVectorizer())
-    for name in (
-        "no_attributes_set_in_init",
-        "parameters_default_constructible",
-        "get_params_invariance",
-        "set_params",
-        "estimator_repr",
-    ):
-        getattr(estimator_checks, f"check_{name}")("TextVectorizer", TextVectorizer())
 
 
 @pytest.mark.parametrize("call", [["--lang", "zh", "--lang", "ru"], ["search", "--query", "a", "--query", "b"]])

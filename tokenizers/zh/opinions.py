@@ -65,7 +65,7 @@ _PATTERN = re.compile(
       | (?: (?<=x) | (?<=vc) ) %(rest)b
       | (?<=u) [nva]
       | (?<=k) (?: v(?![nv]) | [ao] )
-      | (?<=[nv,][ak]) %(end)b e?
+      | (?: (?<=[nv,][ak]) | (?<=^[ak]) ) %(end)b e?
       | (?<=nve) (?=,)
       | (?<=o) (?!n)
     )""".replace(b"%(negated)b", rb"[fdN]{0,4} (?: kv? | [ao] | [vx]{1,2}%(rest)b | %(distant)b | n{1,3} | -%(end)b )")
