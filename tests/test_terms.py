@@ -130,3 +130,33 @@ def test_by_repeats_and_wrong_calls_are_named():
     assert "--chart needs an --output" in run("terms", REVIEWS, "--chart", "cloud").stderr
     with pytest.raises(UsageError, match="no dates"):
         Corpus(REVIEWS).terms(by="month")
+
+
+def test_an_opinion_is_spelled_as_usual_and_found_again():
+    texts = ["这个真是不错。", "东西不错。", "不错，我很满意。", "不错，还会再来。", "我觉得不错。", "不错！"]
+    corpus = Corpus.from_texts(texts, lang="zh")
+    [listed] = [row for row in corpus.terms() if row["term"].endswith("不错") and row["documents"] > 2]
+    assert listed["term"] == "不错" and listed["count"] == len(corpus.contexts("不错"))
+
+
+def test_a_spelling_with_two_meanings_is_counted_as_when_typed():
+    texts = ["Было очень вкусно!", "Нам подали вкусный суп.", "Вкусно, нам понравилось.", "Понравился зал, вкусно."]
+    corpus = Corpus.from_texts(texts, lang="ru")
+    listed = corpus.terms()
+    typed = corpus.terms(term=[row["term"] for row in listed])
+    assert [(row["count"], row["kind"]) for row in listed] == [(row["count"], row["kind"]) for row in typed]
+    assert len([row for row in listed if row["term"] in ("вкусно", "вкусный")]) == 1
+
+
+def test_rows_quote_different_passages_and_one_document_is_no_finding():
+    texts = ["The kettle, the lid and the cable.", "The kettle broke.", "The lid broke.", "The cable broke."] * 3
+    texts += ["The zebra broke.", *["A quiet garden."] * 10]
+    found = [row for row in Corpus.from_texts(texts).terms(by=["a"] * 13 + ["b"] * 10) if row["group"] == "a"]
+    quotes = {row["term"]: row["example"] for row in found}
+    assert len({quotes[term] for term in ("kettle", "lid", "cable")}) == 3 and "zebra" not in quotes
+
+
+def test_a_quote_does_not_end_at_an_abbreviation():
+    text = "Было шумно. Сюда я больше не пойду, т. к. ресторан закрыт. Жаль."
+    [row] = Corpus.from_texts([text], lang="ru").terms(term="ресторан")
+    assert row["example"] == "Сюда я больше не пойду, т. к. ресторан закрыт."

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Hashes, locate, where
+from pipeline.analysis.roles import Role
+from pipeline.arrays import Hashes, bounds_of, locate, where
 from pipeline.counting.frequencies import Frequencies
 from pipeline.hashes import chain, hash_numbers
 from pipeline.keywords.score import KeywordOptions, Scores
@@ -15,12 +16,17 @@ from pipeline.terms.passages import passage
 from pipeline.terms.places import sections_of
 from pipeline.terms.source import TermSource
 
+_NEAR = 3  # tokens
+_SHORT_TEXT = 400  # characters
+
 
 class Example(NamedTuple):
     spelling: str
     lang: str
-    words: tuple[int, ...]
+    keys: tuple[str, ...]  # of its words
     passage: str
+    is_judged: bool  # whether it is an opinion, or one follows it closely
+    is_in_short_text: bool
 
 
 def _keys(doc: Iterable[int], term: Iterable[int]) -> Hashes:
@@ -42,13 +48,15 @@ def _read_examples(
         pairs = where(locate(wanted, chain(hash_numbers(doc), term))[1] & (candidates.features.size > 0))
         pairs = pairs[scores.times_factors(np.ones(len(pairs)), pairs) > 0]  # not furniture, nor a chance run of words
         shown, size = candidates.features.shown.take(pairs), candidates.features.size.take(pairs)
-        columns = (term.take(pairs), shown, shown + size, *section.spans_of(shown, size))
-        for spelling, (key, first, last, place, start, end) in zip(
+        opinions_before = bounds_of(np.isin(section.tokens.role, (Role.OPINION, Role.PREDICATE)))
+        is_judged = opinions_before.take(shown + size + _NEAR, mode="clip") > opinions_before.take(shown)
+        columns = (term.take(pairs), shown, shown + size, is_judged, *section.spans_of(shown, size))
+        for spelling, (key, first, last, judged, place, start, end) in zip(
             spell(candidates, pairs, options.analysis), zip(*(c.tolist() for c in columns), strict=True), strict=True
         ):
-            words = tuple(candidates.hashes.take(candidates.word[first:last]).tolist())
+            keys, text = tuple(candidates.keys.take(candidates.word[first:last]).tolist()), documents[place].text
             examples[docs[place], key] = Example(
-                spelling, candidates.lang, words, passage(documents[place].text, start, end)
+                spelling, candidates.lang, keys, passage(text, start, end), judged, len(text) <= _SHORT_TEXT
             )
     return examples
 

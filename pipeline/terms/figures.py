@@ -1,22 +1,40 @@
 """Each term's figures in each group of documents, and the best of them. Only postings are read here."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Flags, Floats, Hashes, Ints, best_per_row, changes, look_up, ordered_by, owners, where
+from pipeline.arrays import (
+    Flags,
+    Floats,
+    Hashes,
+    Ints,
+    best_per_row,
+    bounds_of,
+    changes,
+    look_up,
+    ordered_by,
+    owners,
+    where,
+)
 from pipeline.counting.counts import Counts
 from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords import postings as packed
-from pipeline.keywords.features import KIND_NAMES
+from pipeline.keywords.features import KIND_NAMES, NOUN
 from pipeline.keywords.furniture import FEWEST_DOCUMENTS
 from pipeline.keywords.score import KeywordOptions
 from pipeline.terms.keyness import keyness
 
 _LEAST_WEIGHT = 0.25  # the mean of a term worth comparing; vague words and pieces of phrases are below it
+_MOST_WEIGHT = 2.0  # or a well-formed phrase in two documents would outrank a word in twenty
+_LARGE_GROUP = 10  # documents; from this size on, one mention is no finding
+EXAMPLES = 6
 
 
-class Grouping(NamedTuple):
+@dataclass(frozen=True)
+class Grouping:
     group_of_doc: Ints  # -1 for a document in none
     is_counted: Flags  # by document: whether groups are compared with it
     previous: Ints | None = None  # by group: the one to compare it with instead of all the rest, or -1
@@ -27,16 +45,15 @@ class Grouping(NamedTuple):
         """Each group against all other documents, those in no group included."""
         return cls(group_of_doc, np.ones(len(group_of_doc), bool), None, int(group_of_doc.max()) + 1)
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
         return np.bincount(self.group_of_doc + 1, minlength=self.groups + 1)[1:]
 
-    @property
+    @cached_property
     def other_sizes(self) -> Ints:
-        sizes = self.sizes
-        return (
-            np.count_nonzero(self.is_counted) - sizes if self.previous is None else np.append(sizes, 0)[self.previous]
-        )
+        if self.previous is None:
+            return np.count_nonzero(self.is_counted) - self.sizes
+        return np.append(self.sizes, 0).take(self.previous)
 
 
 class Figures(NamedTuple):
@@ -50,11 +67,25 @@ class Figures(NamedTuple):
     weight: Floats  # the mean in its documents
     score: Floats
     kind: Ints
-    example: Ints  # the first and the last document in which it is at least as good a keyword as usual
-    spare_example: Ints
+    examples: Ints  # EXAMPLES columns: documents, evenly spread, in which it is at least as good a keyword as usual
 
     def only(self, kept: Ints) -> "Figures":
         return Figures(*(column[kept] for column in self))
+
+
+def _usual_kinds(postings: Counts, row: Ints) -> Ints:
+    """By term: its kind in most of the documents where it can be a keyword, so that it has one kind in all groups."""
+    shape = (len(postings.terms), len(KIND_NAMES))
+    cell = row.astype(np.int64) * len(KIND_NAMES) + packed.kinds(postings.values)
+    votes = np.bincount(cell, packed.weights(postings.values) > 0, shape[0] * shape[1]).reshape(shape)
+    return np.where(votes.any(axis=1), votes.argmax(axis=1), NOUN)
+
+
+def _spread_examples(doc: Ints, is_good: Flags, firsts: Ints) -> Ints:
+    bounds = bounds_of(is_good).take(np.append(firsts, len(doc)))
+    steps = np.diff(bounds)[:, None] * np.arange(EXAMPLES) // EXAMPLES
+    examples: Ints = doc.compress(is_good).take(bounds[:-1, None] + steps)
+    return examples
 
 
 def figures_of(postings: Counts, grouping: Grouping) -> Figures:
@@ -62,11 +93,15 @@ def figures_of(postings: Counts, grouping: Grouping) -> Figures:
     row, group = owners(postings.df), grouping.group_of_doc.take(postings.doc)
     counted_df = np.bincount(row, grouping.is_counted.take(postings.doc), len(postings.terms)).astype(np.int64)
     pairs = where(group >= 0)
-    order, cell = ordered_by(row.take(pairs).astype(np.int64) * grouping.groups + group.take(pairs))
+    # Also by document, so that the order in which an index holds them cannot change the examples.
+    cell, corpus_size = row.take(pairs).astype(np.int64) * grouping.groups + group.take(pairs), len(grouping.is_counted)
+    order, _ = ordered_by(cell * corpus_size + postings.doc.take(pairs))
+    cell, kind = cell.take(order), _usual_kinds(postings, row)
     pairs, firsts = pairs.take(order), where(changes(cell))
     doc, values, cell = postings.doc.take(pairs), postings.values.take(pairs), cell.take(firsts)
     row, group = np.divmod(cell, grouping.groups)
-    documents, weight, times = np.diff(firsts, append=len(pairs)), packed.weights(values), packed.times(values)
+    documents, times = np.diff(firsts, append=len(pairs)), packed.times(values)
+    weight = np.minimum(packed.weights(values), _MOST_WEIGHT)
 
     def total(column: Floats) -> Floats:
         # In whole numbers, so that the order in which an index holds the documents cannot change a sum.
@@ -74,9 +109,7 @@ def figures_of(postings: Counts, grouping: Grouping) -> Figures:
         return sums
 
     mean = total(weight) / documents
-    rarity = np.sqrt(np.log1p(len(grouping.group_of_doc) / postings.df.take(row)))
-    is_good = weight >= mean.repeat(documents) * 0.99
-    example = np.minimum.reduceat(np.where(is_good, doc.astype(np.int64) << 2 | packed.kinds(values), 1 << 62), firsts)
+    rarity = np.sqrt(np.log1p(corpus_size / postings.df.take(row)))
     if grouping.previous is None:
         others = counted_df.take(row) - documents
     else:
@@ -90,9 +123,8 @@ def figures_of(postings: Counts, grouping: Grouping) -> Figures:
         other_documents=others,
         weight=mean,
         score=total(weight * np.log2(1 + times)) * rarity,
-        kind=example & 3,
-        example=example >> 2,
-        spare_example=np.maximum.reduceat(doc * is_good, firsts),
+        kind=kind.take(row),
+        examples=_spread_examples(doc, weight >= mean.repeat(documents) * 0.99, firsts),
     )
 
 
@@ -110,14 +142,28 @@ def merit(figures: Figures, grouping: Grouping, as_keywords: bool) -> Floats:
     return np.where(other_size > 0, apart * (figures.weight >= _LEAST_WEIGHT), figures.score)
 
 
-def best(figures: Figures, grouping: Grouping, as_keywords: bool, limit: int) -> Figures:
+def best_lines(figures: Figures, grouping: Grouping, as_keywords: bool, limit: int) -> Ints:
     """By group, then by rank. Ties go to the higher score, and then by hash."""
     merits = merit(figures, grouping, as_keywords)
     kept = where(merits > 0)
-    tie = (~figures.score.take(kept).astype(np.float32).view(np.uint32)).astype(np.uint64) << 32 | figures.term.take(
-        kept
-    ) >> 32
-    return figures.only(kept.take(best_per_row(figures.group.take(kept), merits.take(kept), tie, limit)))
+    falling_score = ~figures.score.take(kept).astype(np.float32).view(np.uint32)
+    tie = falling_score.astype(np.uint64) << 32 | figures.term.take(kept) >> 32
+    return kept.take(best_per_row(figures.group.take(kept), merits.take(kept), tie, limit))
+
+
+def is_listable(figures: Figures, grouping: Grouping, options: KeywordOptions) -> Flags:
+    """In a large group, a term must recur: in a second document, if it is to set the group apart."""
+    mentions = np.where(grouping.other_sizes.take(figures.group) > 0, figures.documents, figures.times)
+    recurs = (mentions > 1) | (grouping.sizes.take(figures.group) < _LARGE_GROUP)
+    is_wanted: Flags = np.isin(KIND_NAMES, options.kinds or KIND_NAMES).take(figures.kind)
+    return is_wanted & recurs & (figures.weight > 0)
+
+
+def _without_lone_terms(postings: Counts, grouping: Grouping) -> Counts:
+    """Most terms occur once in the corpus. Dropping those that cannot be listed saves most of the work."""
+    is_lone = (postings.df == 1).repeat(postings.df) & (packed.times(postings.values) == 1)
+    is_in_small_group = np.append(grouping.sizes < _LARGE_GROUP, False).take(grouping.group_of_doc.take(postings.doc))
+    return postings.with_pairs(where(~is_lone | is_in_small_group))
 
 
 def shortlist(
@@ -127,6 +173,6 @@ def shortlist(
     df = postings.df
     frequent = where(df >= FEWEST_DOCUMENTS)
     frequencies = Frequencies(postings.terms.take(frequent), df.take(frequent))
-    figures = figures_of(postings, grouping)
-    is_wanted = np.isin(KIND_NAMES, options.kinds or KIND_NAMES).take(figures.kind)
-    return best(figures.only(where(is_wanted & (figures.weight > 0))), grouping, as_keywords, limit), frequencies
+    figures = figures_of(_without_lone_terms(postings, grouping), grouping)
+    figures = figures.only(where(is_listable(figures, grouping, options)))
+    return figures.only(best_lines(figures, grouping, as_keywords, limit)), frequencies

@@ -13,13 +13,12 @@ from pipeline.terms.typed import holders_of
 _LINKS_PER_TERM = 3
 
 
-def add_links(source: TermSource, rows: Sequence[TermRow], is_counted: Flags) -> None:
+def add_links(source: TermSource, rows: Sequence[TermRow], is_counted: Flags, are_typed: bool) -> None:
     """Link each term to those with which it shares the most documents, by Jaccard's index, if that is above chance."""
     if not rows:
         return
-    docs = [
-        found.doc.compress(is_counted.take(found.doc)) for found in holders_of(source, [row["term"] for row in rows])
-    ]
+    holders = holders_of(source, [row["term"] for row in rows], mere_runs=are_typed)
+    docs = [found.doc.compress(is_counted.take(found.doc)) for found in holders]
     bounds = bounds_of(list(map(len, docs)))
     holds = csr_matrix((np.ones(bounds[-1], np.int64), np.concatenate(docs), bounds), (len(rows), len(is_counted)))
     together = (holds @ holds.T).toarray()

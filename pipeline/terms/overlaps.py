@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 # A longer term stands for a shorter one if it is in this share of the shorter one's documents.
 _COVERS = 0.6
+Words = tuple[str, ...]
 
 
 class Listed(NamedTuple):
-    words: tuple[int, ...]
+    words: Words
     documents: int
 
 
-def _runs(words: tuple[int, ...]) -> set[tuple[int, ...]]:
+def _runs(words: Words) -> set[Words]:
     return {words[start:end] for end in range(len(words) + 1) for start in range(end)} - {words}
 
 
@@ -22,12 +23,12 @@ def distinct_ideas(terms: Sequence[Listed], strict: bool) -> list[int]:
     A piece gives way to the phrase that it mostly stands in, and of two phrases that overlap and are about as common
     the better stays. Otherwise 经济 may stand beside 数字经济, unless the list is `strict`, as a list of keywords is.
     """
-    longest_cover: dict[tuple[int, ...], int] = {}
+    longest_cover: dict[Words, int] = {}
     for words, documents in terms:
         for run in _runs(words):
             longest_cover[run] = max(documents, longest_cover.get(run, 0))
-    kept, wholes, pieces = list[int](), set[tuple[int, ...]](), set[tuple[int, ...]]()
-    edges: dict[tuple[bool, tuple[int, ...]], list[int]] = {}  # the documents of kept terms, by each start and end
+    kept, wholes, pieces = list[int](), set[Words](), set[Words]()
+    edges: dict[tuple[bool, Words], list[int]] = {}  # the documents of kept terms, by each start and end
     for place, (words, documents) in enumerate(terms):
         runs = _runs(words)
         if strict:

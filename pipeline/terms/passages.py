@@ -4,7 +4,8 @@ import re
 
 from pipeline.analysis.chars import has_unspaced
 
-_SENTENCE_END = re.compile(r"[\n。！？]+[」』”]?|[.!?…]+(?=\s)")
+# A full stop after a lone letter belongs to an initial or an abbreviation.
+_SENTENCE_END = re.compile(r"[\n。！？]+[」』”]?|(?:[!?…]|(?<!\b[^\W\d])\.)[.!?…]*(?=\s)")
 _PAUSE = re.compile(r"[\s，、；,;]+")
 _PASSAGE_SIDE = 90  # terminal columns
 
@@ -38,4 +39,4 @@ def passage(text: str, start: int, end: int) -> str:
         high = after.end()
     elif high < len(text):
         closing, high = "…", max((pause.start() for pause in _PAUSE.finditer(text, end, high)), default=high)
-    return opening + " ".join(text[low:high].split()) + closing
+    return opening + " ".join(text[low:high].split()).lstrip(",;:)，、；） ") + closing

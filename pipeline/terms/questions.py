@@ -1,7 +1,7 @@
 """What `terms` and `keywords --by` do with their options."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pipeline.arrays import Flags
 from pipeline.errors import UsageError
@@ -51,7 +51,7 @@ def term_rows(source: TermSource, question: TermQuestion, groups: Groups, matchi
         if groups.previous is None:
             raise UsageError("a trend needs --by year, month, week or day")
         if not typed:  # the top terms of all the periods together
-            whole = grouping._replace(group_of_doc=grouping.group_of_doc.clip(max=0), previous=None, groups=1)
+            whole = replace(grouping, group_of_doc=grouping.group_of_doc.clip(max=0), previous=None, groups=1)
             typed = [row["term"] for row in best_term_rows(source, whole, None, but)]
     if typed:
         rows = typed_term_rows(source, grouping, None if is_whole else labels, typed)
@@ -61,7 +61,8 @@ def term_rows(source: TermSource, question: TermQuestion, groups: Groups, matchi
         from pipeline.terms.network import add_links
 
         for group, label in enumerate(labels):
-            add_links(source, [row for row in rows if row.get("group", "") == label], grouping.group_of_doc == group)
+            of_group = [row for row in rows if row.get("group", "") == label]
+            add_links(source, of_group, grouping.group_of_doc == group, are_typed=bool(typed))
     return rows
 
 

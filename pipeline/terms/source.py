@@ -26,8 +26,11 @@ def postings_counter(passes: CountingPasses, plain: bool = False) -> PostingsCou
     return PostingsCounter(plain, min(_MOST_RANGES, 1 + len(passes.documents.batches) // _BATCHES_PER_RANGE))
 
 
-def _on_range(function: Callable[..., T], arguments: tuple[Any, ...], first_docs: Ints, *batches: Counts) -> T:
-    shifted = [replace(batch, doc=batch.doc + int(first)) for batch, first in zip(batches, first_docs, strict=False)]
+def _on_range(
+    function: Callable[..., T], arguments: tuple[Any, ...], terms: Hashes | None, first_docs: Ints, *batches: Counts
+) -> T:
+    parts = (batch.only(terms) for batch in batches)
+    shifted = [replace(part, doc=part.doc + int(first)) for part, first in zip(parts, first_docs, strict=False)]
     return function(merge_counts(shifted), *arguments)
 
 
@@ -40,11 +43,7 @@ class TermSource:
     def map(self, function: Callable[..., T], *arguments: Any) -> list[T]:
         """`function(postings, *arguments)` for each range of terms, in order."""
         if isinstance(self.index, CountingPasses):
-            ranges, bounds = (
-                self.index.count(postings_counter(self.index, self.options.plain)),
-                self.index.documents.bounds,
-            )
-            return list(self.runner.map(_on_range, ((function, arguments, bounds, *batches) for batches in ranges)))
+            return self._map_counted(self.index, None, function, *arguments)
         from pipeline.index.blocks import BUCKETS
 
         segments = self.index.documents.segments
@@ -53,9 +52,15 @@ class TermSource:
                 pool.map(lambda n: function(segments.bucket(Layer.KEYWORDS, n, None), *arguments), range(BUCKETS))
             )
 
+    def _map_counted(
+        self, passes: CountingPasses, terms: Hashes | None, function: Callable[..., T], *arguments: Any
+    ) -> list[T]:
+        ranges, bounds = passes.count(postings_counter(passes, self.options.plain)), passes.documents.bounds
+        return list(self.runner.map(_on_range, ((function, arguments, terms, bounds, *batches) for batches in ranges)))
+
     def postings(self, terms: Hashes) -> Counts:
         if isinstance(self.index, CountingPasses):
-            return merge_counts(self.map(Counts.only, distinct(terms)))
+            return merge_counts(self._map_counted(self.index, distinct(terms), Counts.only, None))
         return self.index.counts((Layer.KEYWORDS,), distinct(terms)).layers[Layer.KEYWORDS]
 
     def reread(self, function: Callable[..., T], docs: Sequence[int], *arguments: Any) -> Iterator[T]:

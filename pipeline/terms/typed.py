@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cache, reduce
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.analysis.analyser import analyser_for
-from pipeline.arrays import Flags, Ints, changes, where
+from pipeline.arrays import Flags, Ints, changes, distinct, owners, where
 from pipeline.counting.counts import Counts
 from pipeline.keywords import postings as packed
-from pipeline.keywords.meanings import Meaning, meaning_tiers, occurring
+from pipeline.keywords.meanings import Meaning, occurring, tiers_of_each
 from pipeline.keywords.score import KeywordOptions
 from pipeline.rows import ContextRow
 from pipeline.storage import StoredDocument
@@ -30,43 +31,47 @@ class Holders(NamedTuple):
     meanings: list[Meaning]
 
 
-def _run_postings(source: TermSource, typed: str, lang: str, meaning: Meaning) -> tuple[Ints, Ints]:
+def _run_postings(source: TermSource, typed: str, lang: str, meaning: Meaning, counted: Counts) -> tuple[Ints, Ints]:
     """No postings list a mere run, so the documents that hold all of its words are read again."""
-    tokens = analyser_for(lang, source.options.analysis).tokenize([typed])
-    words = source.postings(np.array(meaning.run, np.uint64))
+    documents, words = source.index.documents, counted.only(distinct(np.array(meaning.run, np.uint64)))
     docs = np.split(words.doc, words.bounds[1:-1]) if len(words.terms) else []
-    is_hopeless = not docs and tokens.is_word.any()
-    suspects = [] if is_hopeless else reduce(np.intersect1d, docs, np.arange(len(source.index.documents))).tolist()
-    found = {
-        doc: len(spans)
-        for part in source.reread(spans_by_document, suspects, [meaning])
-        for (doc, _), spans in part.items()
-    }
+    is_hopeless = not docs and analyser_for(lang, source.options.analysis).tokenize([typed]).is_word.any()
+    suspects = [] if is_hopeless else np.sort(reduce(np.intersect1d, docs or [np.arange(len(documents))])).tolist()
+    parts = source.reread(spans_by_document, [doc for doc in suspects if documents.langs[doc] == lang], [meaning])
+    found = {doc: len(spans) for part in parts for (doc, _), spans in part.items()}
     return np.array(list(found), np.int32), packed.of_counts(np.array(list(found.values()), np.int32))
 
 
-def holders_of(source: TermSource, typed_terms: Sequence[str]) -> list[Holders]:
+def holders_of(source: TermSource, typed_terms: Sequence[str], mere_runs: bool = True) -> list[Holders]:
+    """Without `mere_runs`, only counted terms are found, and no text is read."""
     documents, options = source.index.documents, source.options
     tiers = {
-        (typed, lang): meaning_tiers(typed, lang, options) for typed in typed_terms for lang in documents.languages
+        (typed, lang): [[meaning for meaning in tier if mere_runs or not meaning.run] for tier in of_term]
+        for lang in documents.languages
+        for typed, of_term in zip(typed_terms, tiers_of_each(typed_terms, lang, options), strict=True)
     }
-    every = [meaning.term for of_term in tiers.values() for tier in of_term for meaning in tier]
-    counted = source.postings(np.array(every, np.uint64))
+    every = (meaning for of_term in tiers.values() for tier in of_term for meaning in tier)
+    counted = source.postings(
+        np.array([term for meaning in every for term in meaning.run or [meaning.term]], np.uint64)
+    )
+    pairs_of = dict(zip(counted.terms.tolist(), starmap(slice, pairwise(counted.bounds.tolist())), strict=True))
     langs = np.array(documents.langs) if len(documents.languages) > 1 else None
+
+    @cache
+    def postings(typed: str, lang: str, meaning: Meaning) -> tuple[Ints, Ints]:
+        if meaning.run:
+            return _run_postings(source, typed, lang, meaning, counted)
+        pairs = pairs_of.get(meaning.term, slice(0))
+        return counted.doc[pairs], counted.values[pairs]
+
+    def meanings_of(typed: str, lang: str) -> list[Meaning]:
+        return occurring(tiers[typed, lang], lambda meaning: len(postings(typed, lang, meaning)[0]))
 
     def holders(typed: str) -> Holders:
         parts, meanings = [np.zeros((3, 0), np.int64)], list[Meaning]()
         for lang in documents.languages:
-
-            @cache
-            def postings(meaning: Meaning, lang: str = lang) -> tuple[Ints, Ints]:
-                if meaning.run:
-                    return _run_postings(source, typed, lang, meaning)
-                row = counted.only(np.array([meaning.term], np.uint64))
-                return row.doc, row.values
-
-            for meaning in occurring(tiers[typed, lang], lambda meaning: len(postings(meaning)[0])):
-                doc, values = postings(meaning)
+            for meaning in meanings_of(typed, lang):
+                doc, values = postings(typed, lang, meaning)
                 lines = np.stack((doc, values, np.full(len(doc), len(meanings))))
                 parts.append(lines if langs is None else lines[:, langs.take(doc) == lang])
                 meanings.append(meaning)
@@ -78,9 +83,11 @@ def holders_of(source: TermSource, typed_terms: Sequence[str]) -> list[Holders]:
     return list(map(holders, typed_terms))
 
 
-def as_postings(holders: Holders, number: int) -> Counts:
-    """With its number among the typed terms in place of a hash."""
-    return Counts.of_sorted(np.full(len(holders.doc), number, np.uint64), holders.doc, holders.values)
+def as_postings(holders: Sequence[Holders]) -> Counts:
+    """With each term's number in place of a hash."""
+    number = owners(np.array([len(of_term.doc) for of_term in holders])).astype(np.uint64)
+    doc, values = (np.concatenate([getattr(of_term, name) for of_term in holders]) for name in ("doc", "values"))
+    return Counts.of_sorted(number, doc, values)
 
 
 def _read_contexts(
