@@ -1,11 +1,12 @@
 """What a typed term can mean. `explain`, `terms` and `contexts` all ask here, so they count the same occurrences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.analysis.analyser import analyser_for
+from pipeline.analysis.entries import Entry
 from pipeline.analysis.units import OPINION_END
 from pipeline.arrays import Ints, where
 from pipeline.hashes import Patterns, hash_keys, hash_runs
@@ -25,8 +26,17 @@ class Meaning(NamedTuple):
 
 def meaning_tiers(typed: str, lang: str, options: KeywordOptions) -> list[list[Meaning]]:
     """The likeliest first. A later tier counts only if no document has an earlier one."""
+    return tiers_of_each([typed], lang, options)[0]
+
+
+def tiers_of_each(typed_terms: Sequence[str], lang: str, options: KeywordOptions) -> list[list[list[Meaning]]]:
+    """Many terms are analysed in about the time of one."""
     analyser = analyser_for(lang, options.analysis)
-    entries = [analyser.entries([typed], regrouped)[0] for regrouped in dict.fromkeys((not options.plain, False))]
+    readings = [analyser.entries(typed_terms, regrouped) for regrouped in dict.fromkeys((not options.plain, False))]
+    return [_tiers(typed, entries, options) for typed, *entries in zip(typed_terms, *readings, strict=True)]
+
+
+def _tiers(typed: str, entries: list[Entry], options: KeywordOptions) -> list[list[Meaning]]:
     sequences = list(dict.fromkeys(keys for entry in entries for keys in entry.sequences() if keys))
     sequences.sort(key=lambda keys: keys != (typed,))
     runs = [keys for keys in sequences if len(keys) > 1]
