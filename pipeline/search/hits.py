@@ -10,6 +10,7 @@ from pipeline.analysis.analyser import analyser_for
 from pipeline.analysis.chars import encodable
 from pipeline.arrays import Flags
 from pipeline.counting.passes import IndexReader
+from pipeline.execution.tuning import paused_collection
 from pipeline.rows import Hit, SearchRow
 from pipeline.search.marking import marked
 from pipeline.search.matching import Matching
@@ -100,7 +101,8 @@ def search_many(searcher: Searcher, queries: list[str], page: Page) -> list[Sear
     rows: list[SearchRow] = []
     for start in range(0, len(queries), _QUERIES_AT_ONCE):
         texts = queries[start : start + _QUERIES_AT_ONCE]
-        rows += _rows(searcher, texts, list(_pages(searcher, texts, page)), page.skip)
+        with paused_collection():
+            rows += _rows(searcher, texts, list(_pages(searcher, texts, page)), page.skip)
     return [_with_note(row, Query(row["query"]), searcher.index) for row in rows]
 
 

@@ -12,7 +12,7 @@ from pipeline.analysis.batches import tokenize_batch
 from pipeline.arrays import Flags, Floats, Hashes, distinct
 from pipeline.counting.layers import Layer
 from pipeline.counting.passes import IndexReader
-from pipeline.search.postings import LanguagePostings, TermWeights, WeightedRow
+from pipeline.search.postings import AskedTerm, LayerPostings, TermWeights
 from pipeline.search.queries import Terms, gram_terms, sub_words, whole_words
 from pipeline.weighting import Scheme, Sizes, blended, weigh_counts
 
@@ -34,27 +34,19 @@ class Scores(NamedTuple):
 
 
 class _Asked(NamedTuple):
-    """Queries as one language reads them. Both lists are by query."""
+    """Some terms of each query, as one language reads them."""
 
-    postings: LanguagePostings
-    words: list[list[WeightedRow]]
-    pieces: list[list[WeightedRow]]  # sub-words and grams
+    postings: LayerPostings
+    by_query: list[list[AskedTerm]]
 
-
-def _rows_by_query(
-    weights: TermWeights, layers: Sequence[tuple[Layer, Terms]], queries: int
-) -> list[list[WeightedRow]]:
-    by_query: list[list[WeightedRow]] = [[] for _ in range(queries)]
-    for layer, terms in layers:
-        rows, is_known = weights.rows_of(layer, terms.hash)
-        weighted = zip(rows.tolist(), terms.weight[is_known].tolist(), strict=True)
-        for query, row in zip(terms.query[is_known].tolist(), weighted, strict=True):
-            by_query[query].append(row)
-    return by_query
-
-
-def _once_each(rows: list[WeightedRow]) -> list[WeightedRow]:
-    return list(dict.fromkeys(rows))
+    @classmethod
+    def of(cls, postings: LayerPostings, terms: Terms, queries: int, repeats_count: bool) -> "_Asked":
+        starts, ends, is_known = postings.pairs_of(terms.hash)
+        asked = zip(starts, ends, terms.weight[is_known].tolist(), strict=True)
+        by_query: list[list[AskedTerm]] = [[] for _ in range(queries)]
+        for query, term in zip(terms.query[is_known].tolist(), asked, strict=True):
+            by_query[query].append(term)
+        return cls(postings, by_query if repeats_count else [list(dict.fromkeys(each)) for each in by_query])
 
 
 def _meet_common_forms(index: IndexReader) -> None:
@@ -109,35 +101,35 @@ class Queries:
     """Plain queries, ready to be scored. Each is read in every language of the corpus, for the documents in it."""
 
     def __init__(self, searcher: Searcher, texts: Sequence[str]) -> None:
-        index, words, pieces = searcher.index, {}, {}
+        index, words, pieces = searcher.index, [], []
         self._is_blended = is_blended = Layer.GRAMS in searcher.layers
         for lang in index.documents.languages:
             tokens = analyser_for(lang, index.analysis).tokenize(texts)
-            words[lang] = [(Layer.WORDS, whole_words(tokens, every_reading=searcher.scheme is None))]
-            pieces[lang] = [(Layer.WORDS, sub_words(tokens, _SUB_WORD_WEIGHT if is_blended else 1))]
+            words.append((lang, Layer.WORDS, whole_words(tokens, every_reading=searcher.scheme is None)))
+            pieces.append((lang, Layer.WORDS, sub_words(tokens, _SUB_WORD_WEIGHT if is_blended else 1)))
             if is_blended:
-                pieces[lang].append((Layer.GRAMS, gram_terms(tokens)))
-        self._terms = [terms for lang in words for _, terms in words[lang] + pieces[lang]]
-        self.weights = weights = searcher.weights([terms.hash for terms in self._terms])
-        self._asked = [
-            _Asked(weights.postings(lang), *(_rows_by_query(weights, of[lang], len(texts)) for of in (words, pieces)))
-            for lang in words
+                pieces.append((lang, Layer.GRAMS, gram_terms(tokens)))
+        self._terms = [terms for *_, terms in words + pieces]
+        self.weights = searcher.weights([terms.hash for terms in self._terms])
+        asked = [
+            _Asked.of(self.weights.postings(lang, layer), terms, len(texts), repeats_count=not is_blended)
+            for lang, layer, terms in words + pieces
         ]
+        self._words, self._pieces = asked[: len(words)], asked[len(words) :]
 
     def term_count(self, query: int) -> int:
         return sum(int((terms.query == query).sum()) for terms in self._terms)
 
     def scores(self, query: int) -> Scores:
         score = np.zeros(self.weights.documents, self.weights.dtype)
-        counted = _once_each if self._is_blended else list
-        for asked in self._asked:
-            asked.postings.add_to(score, counted(asked.words[query]))
+        for postings, by_query in self._words:
+            postings.add_to(score, by_query[query])
         has_word = score > 0
-        for asked in self._asked:
-            asked.postings.add_to(score, counted(asked.pieces[query]))
+        for postings, by_query in self._pieces:
+            postings.add_to(score, by_query[query])
         if self._is_blended:
             return Scores(score, has_word, score > 0)
         # A named scheme may score a match at zero or below.
-        for asked in self._asked:
-            has_word |= asked.postings.holding([row for row, _ in asked.words[query] + asked.pieces[query]])
+        for postings, by_query in self._words + self._pieces:
+            has_word |= postings.holding_pairs((start, end) for start, end, _ in by_query[query])
         return Scores(score, has_word, has_word)
