@@ -1,5 +1,7 @@
 """Removing documents and sources, and sources that were renamed or have bad rows."""
 
+import random
+import re
 import shutil
 
 import pytest
@@ -45,11 +47,15 @@ def test_remove_leaves_no_text_title_column_id_or_term(tmp_path):
     assert not secrets & stored_words()
 
 
-def test_rows_that_left_their_source_leave_no_text(tmp_path):
-    for numbers in (range(3000), range(0, 3000, 2)):
-        Corpus(write_table(tmp_path / "a.csv", numbers), lang="en").index(tmp_path / "a.idx")
-    left = bytes_on_disk(tmp_path / "a.idx")
-    assert [n for n in range(1, 3000, 2) if f"secret{n}x".encode() in left] == []
+def test_rows_that_leave_their_source_leave_no_text_and_seldom_rewrite_the_file(tmp_path, monkeypatch):
+    index, numbers, chance, rewrites = tmp_path / "a.idx", list(range(3000)), random.Random(0), []
+    ask = Database.ask_for_wipe
+    monkeypatch.setattr(Database, "ask_for_wipe", lambda database: rewrites.append(ask(database)))
+    for end in range(3000, 3800, 100):
+        numbers = [*sorted(chance.sample(numbers, len(numbers) - 200)), *range(end, end + 100)]
+        Corpus(write_table(tmp_path / "a.csv", numbers), lang="en").index(index)
+        assert set(map(int, re.findall(rb"secret(\d+)x", bytes_on_disk(index)))) <= set(numbers)
+    assert len(rewrites) == 1 and len(stored(index, "SELECT slot FROM texts")) < 1.25 * len(numbers)
 
 
 def test_text_that_a_reader_holds_goes_when_it_closes(tmp_path, monkeypatch):
@@ -110,6 +116,18 @@ def test_an_overlapping_export_loses_nothing_and_a_copy_is_another_source(tmp_pa
         assert Corpus(new).index(index) == summary(added=1, unchanged=4)
     assert Corpus(index).ids == list("abcde")
     assert Corpus(shutil.copy(new, old.with_name("copy.jsonl"))).index(index) == summary(added=4, unchanged=5)
+
+
+@pytest.mark.parametrize("same", [["Read me first"], ["Read me first", "Terms of use"], ["No comment"] * 9])
+@pytest.mark.filterwarnings("ignore::pipeline.PipelineWarning")
+def test_next_months_folder_does_not_overwrite_last_months(tmp_path, same):
+    for month in ("May", "June"):
+        (folder := tmp_path / month).mkdir()
+        for number, text in enumerate([*same, f"Sales in {month}"]):
+            (folder / f"{number}.txt").write_text(text)
+        Corpus(folder).index(tmp_path / "a.idx")
+        shutil.rmtree(folder)
+    assert {"Sales in May", "Sales in June"} <= {row["text"] for row in answers(tmp_path / "a.idx")[0]}
 
 
 def test_remove_source(tmp_path):

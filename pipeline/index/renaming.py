@@ -12,6 +12,9 @@ from pipeline.index.sources import delete_source, stored_sources
 from pipeline.reading.sources import Source
 from pipeline.reporting import Reporter
 
+# Shares are of distinct documents, since two exports may have no more in common than many rows of "No comment".
+_KEPT_SHARE, _LASTING_SHARE = 0.5, 0.75
+
 
 def _with_file_name(record: Record, name: str) -> Record:
     """A source that is one file has its name at the start of each document's file, and of ids made from that."""
@@ -24,7 +27,8 @@ def _with_file_name(record: Record, name: str) -> Record:
 def _successors(records: Sequence[Record], digest_of_place: dict[Place, int]) -> dict[int, Place]:
     """By slot, the file and own id that each stored document now goes by. One that is not there any more has none."""
     # Where ids mostly hold the same text as before, one with other text is an edit and not another document.
-    ids_last = 2 * sum(digest_of_place.get(record.place) == record.digest for record in records) >= len(records)
+    unchanged = {record.digest for record in records if digest_of_place.get(record.place) == record.digest}
+    ids_last = len(unchanged) >= _LASTING_SHARE * len({record.digest for record in records})
     places = {record.slot: record.place for record in records if ids_last and record.place in digest_of_place}
     taken, free = set(places.values()), dict[int, list[Place]]()
     for place, digest in reversed(digest_of_place.items()):
@@ -45,23 +49,22 @@ class Renamings:
         return {number: source for number, source in paths.items() if not os.path.exists(source.key or "")}
 
     @cached_property
+    def _digests(self) -> dict[int, set[int]]:
+        return {n: {record.digest for record in self._changes.by_source.get(n, [])} for n in self._missing}
+
+    @cached_property
     def _sources_of_digest(self) -> dict[int, list[int]]:
-        """A source is listed once for each of its documents with the digest."""
         sources = defaultdict(list)
-        for number in self._missing:
-            for record in self._changes.by_source.get(number, []):
-                sources[record.digest].append(number)
+        for number, digests in self._digests.items():
+            for digest in digests:
+                sources[digest].append(number)
         return sources
 
     def _former(self, digests: list[int]) -> int | None:
-        """A missing source that has at least half of its documents among these."""
+        """A missing source that has more than half of its documents among these."""
         shared = Counter(number for digest in set(digests) for number in self._sources_of_digest.get(digest, ()))
-        sizes = (
-            (number, len(self._changes.by_source[number]))
-            for number, _ in shared.most_common()
-            if number in self._missing
-        )
-        return next((number for number, size in sizes if 2 * shared[number] >= size), None)
+        missing = (number for number, _ in shared.most_common() if number in self._missing)
+        return next((n for n in missing if shared[n] > _KEPT_SHARE * len(self._digests[n])), None)
 
     def follow(self, source: Source, number: int, files: list[str], own_ids: list[str], digests: list[int]) -> None:
         """For a source that is new to the index. Nothing is removed, as it may also be a later, overlapping export."""

@@ -1,5 +1,6 @@
 """Creating or updating an index, in one transaction."""
 
+import heapq
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -13,13 +14,13 @@ from pipeline.counting.layers import PROFILE, languages_in
 from pipeline.errors import NothingToRead, PipelineError
 from pipeline.execution.runner import Runner
 from pipeline.execution.tuning import paused_collection
-from pipeline.index import segments
+from pipeline.index import erasing, segments
 from pipeline.index.access import damaged, side_files
 from pipeline.index.blocks import pack, unpacked_size
 from pipeline.index.changes import Changes, Record
 from pipeline.index.counting import Counting, text_sizes
 from pipeline.index.database import SLOT, Database
-from pipeline.index.details import DetailReader, Details, add_details, delete_details
+from pipeline.index.details import DetailReader, Details, add_details
 from pipeline.index.file_cache import Arrivals, FileCache, forget
 from pipeline.index.migration import migrate
 from pipeline.index.renaming import Renamings
@@ -125,10 +126,11 @@ class _Update:
         untouched = _unread_files(read, arrivals) | cache.unchanged_files
         fresh = changes.replace(number, arrivals.files, ids, arrivals.digests, untouched)
         parsed = {arrivals.origins[at]: slot for at, slot in fresh.items() if arrivals.origins[at] >= 0}
-        self._store(zip(parsed.values(), self._parsed_contents(read, list(parsed)), strict=True))
+        contents = [zip(parsed.values(), self._parsed_contents(read, list(parsed)), strict=True)]
         # A recalled line needs a new slot when it now stands in the file more often than before.
         if copies := {slot: arrivals.digests[at] for at, slot in fresh.items() if arrivals.origins[at] < 0}:
-            self._store(zip(copies, self._stored_contents(before, list(copies.values())), strict=True))
+            contents.append(zip(copies, self._stored_contents(before, list(copies.values())), strict=True))
+        self._store(heapq.merge(*contents))  # in order of slot, so that SQLite appends and moves no text
         if is_cacheable:
             cache.remember(number, read, arrivals)
 
@@ -171,23 +173,21 @@ class _Update:
         database = self._database
         with database.decoding():
             order, records = self.changes.finish(dict(database.rows("SELECT id, label FROM sources")))
-        for table in ("documents", "texts"):
-            database.for_each(f"DELETE FROM {table} WHERE slot = ?", zip(self.changes.freed))
-        delete_details(database, self.changes.freed)
+        erasing.erase(database, self.changes.freed)
         database.for_each("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?, ?)", records)
         database.set_array("order", np.array(order, SLOT))
         database.set("next_slot", self.changes.next_slot)
 
-    def write(self, analysis: Analysis, wipe_counts: bool) -> None:
+    def write(self, analysis: Analysis, wipe: bool) -> None:
         database = self._database
         for slot in self.changes.freed:
             self._sizes.pop(slot, None)
         Counting(database, analysis, self._runner, self._reporter).run(self.changes, self._sizes, self._write_documents)
-        segments.compact(database, thorough=wipe_counts)
+        segments.compact(database, thorough=wipe)
         profiles = [np.zeros(0, PROFILE), *(segment.profiles for segment in segments.segments_in(database))]
         database.record_analysis(analysis, languages_in(np.concatenate(profiles)))
-        if wipe_counts or self.changes.summary["removed"]:
-            database.ask_for_wipe()
+        if wipe or erasing.is_wasteful(database):
+            erasing.purge(database)
 
 
 def update_index(
@@ -213,5 +213,5 @@ def update_index(
             update.remove_doomed()
         if is_new and not update.changes.by_source:
             raise NothingToRead(reporter.problems)
-        update.write(analysis, wipe_counts=bool(remove or remove_sources))
+        update.write(analysis, wipe=bool(remove or remove_sources))
     return update.changes.summary
