@@ -14,6 +14,7 @@ CHANGED = {
     "<P>R&amp;D&#33;&#x41;&amp;nbsp;x&nbspy": "\nR&D!A x y",
     "&lt;p style=&quot;color:red&quot;&gt;Кот&lt;/p&gt;": "\nКот\n",
     "a<style>p {\ncolor: #fff}</style><!-- <b>no</b> --><o:p></o:p>b": "ab",
+    "a<img src=b.gif>c<input checked type='radio'><IMG data-v-1 alt=\\\"\\\">": "a\nc\n",
     "<ruby>漢字<rp>(</rp><rt>かんじ</rt></ruby>": "漢字",
     "\x1b[1;31merror\x1b[0m: disk": "error: disk",
     "[color=#ff0000][B]Кот[/B][/color] a[i]": "Кот a[i]",
@@ -34,6 +35,8 @@ CHANGED = {
 }
 UNCHANGED = [
     "List<String>, a <button>, a<b and c>d, x < 3 > y, <ann@example.com>, AT&T; ?a=1&copy=2 &notes;",
+    "if a<b and c=d or e>f; for i<n step=2 do a->b; where x<p and s='y' and z>0; /?a=1&quota=5",
+    "今回の企画展《ひかり》が始まる。",
     "他读了《红楼梦》和动画《けいおん》。",
     "ゴッホの《ひまわり》と代表作《ゲルニカ》を見た。",
     "北京 上海 广州 深圳 杭州 南京",

@@ -22,11 +22,14 @@ _UNSEEN = (
     r"(?si)<(?:!--(?:(?!<!--).)*?-->|[!?](?:doctype|xml)[^<>]*>|!\[CDATA\["
     r"|(script|style|rt|rp)\b[^<>]*+>(?:(?!<\1\b).)*?</\1>)"
 )
+_BARE_ATTRIBUTE = r"(?:async|defer|checked|controls|disabled|hidden|itemscope|nowrap|selected|alt|\w++-[\w-]++)"
 _TAG = (
     rf"(?i){_OPEN}/?(?P<name>[a-z][a-z0-9]*+(?::[a-z]++)?)"
-    rf"(?P<attributes>\s++(?:[a-z-]++\s++)*+[a-z][\w:-]*+\s*=(?:(?!&[lg]t;)[^<>])*+)?\s*+(?P<empty>/)?{_CLOSE}"
+    rf"(?P<attributes>\s++(?:{_BARE_ATTRIBUTE}\s++)*+[a-z][\w:-]*+\s*=(?:(?!&[lg]t;)[^<>])*+)?\s*+(?P<empty>/)?{_CLOSE}"
 )
-_ENTITY = r"(?i)&(?:amp;)*(#\d{1,7};|#x[\da-f]{1,6};|[a-z][a-z\d]{1,30};|nbsp|quot)"
+# Comparisons can look like a tag with attributes, as in `i<n step=2 and a>b`.
+_SURE_ATTRIBUTES = r"""(?i)=\s*(?:\\?["'“”]|&quot;|&#3[49];)|\s(?:href|src|class|style|color|align|face|target)="""
+_ENTITY = r"(?i)&(?:amp;)*(#\d{1,7};|#x[\da-f]{1,6};|[a-z][a-z\d]{1,30};|nbsp|quot(?![a-z]*=))"
 _CLOSED_TAG = rf"(?i){_OPEN}/([a-z][a-z0-9:]*)"
 _BBCODE = rf"(?i)\[img\][^\[\s]*\[/img\]|\[/?({_BBCODE_NAMES})(?:=[^\[\]\n]*)?\]"
 _TERMINAL_CODE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\([AB0])"
@@ -41,7 +44,7 @@ _AOZORA_NOTES = (
 )
 _AOZORA_COLOPHON = r"(?s)\n底本：.{0,3000}青空文庫.{0,500}"
 # Japanese also puts the names of works in 《》, after words such as these.
-_NAMED_WORK = "(?:[作曲画歌題]|作品|絵本)《|《[ァ-ヺ]"
+_NAMED_WORK = "(?:[作曲画歌題展]|作品|絵本|商品名)《|《[ァ-ヺ]"
 
 
 def _deletions(pattern: str, text: str) -> Iterator[Edit]:
@@ -52,7 +55,8 @@ def _tags(text: str) -> Iterator[Edit]:
     yield from _deletions(_UNSEEN, text)
     known = _SURE_TAGS.union(map(str.lower, re.findall(_CLOSED_TAG, text)))
     for tag in re.finditer(_TAG, text):
-        if (name := tag["name"].lower()) in known or tag["attributes"] or tag["empty"]:
+        name = tag["name"].lower()
+        if name in known or tag["empty"] or re.search(_SURE_ATTRIBUTES, tag["attributes"] or ""):
             yield Edit(*tag.span(), "\n" if name in _BLOCK_TAGS else "")
 
 
