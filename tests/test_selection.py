@@ -107,9 +107,10 @@ def test_groups_agree_with_a_plain_model(rows, period, is_period_first):
 |20260305|20260305143000|20260305.0|46086|46086.99|2026-03-05 00:00:00|2026-03-05T23:59:59.5-08:00|2026-03-05T00:10:00Z
 |1772712000|1772712000000|1772712000.5|March 5, 2026|March 5th, 2026 at 11:30 PM|5-Mar-26
 |2026_03_05|14:30 05.03.2026|чт, 05.03.2026|发布于 2026-03-05 14:30|投稿日：2026年3月5日|Reviewed on March 5, 2026
-|Thu, 05 Mar 2026 23:30:00 -0800|Thu Mar 05 23:30:00 +0000 2026|2026. 3. 5.|05.03.2026 23:15""".replace("\n", "").split(
-        "|"
-    ),
+|Thu, 05 Mar 2026 23:30:00 -0800|Thu Mar 05 23:30:00 +0000 2026|2026. 3. 5.|05.03.2026 23:15
+|26年3月5日|26年03月05日 14:30|115/03/05|115年3月5日|2026년 3월 5일|2026–03–05|05-3月-26|05.мар.26|March 5, 26
+|Thu Mar 05 2026 23:00:00 GMT+0800 (中国标准时间)|Опубликовано 5 марта 2026
+|投稿日：令和8年3月5日""".replace("\n", "").split("|"),
 )
 def test_dates_as_people_save_them(cell):
     assert labels(table(posted=[cell]), "day") == ["2026-03-05"]
@@ -122,6 +123,16 @@ def test_the_column_settles_day_against_month():
     for cells in (["05/03/2026", "06/03/2026"], ["05/03/2026", "25/03/2026", "03/25/2026"], ["26/03/05"]):
         with pytest.raises(UsageError, match="which is the day and which the month"):
             labels(table(posted=cells), "month")
+
+
+@pytest.mark.parametrize("spelling", ["%y/%m/%d", "%y.%m.%d", "%d/%m/%y", "%d.%m.%y", "%m/%d/%y"])
+def test_the_column_settles_where_a_short_year_stands(spelling):
+    days = [date(2025, 12, 1) + timedelta(2 * n) for n in range(30)]
+    assert labels(table(posted=[day.strftime(spelling) for day in days]), "day") == list(map(str, days))
+
+
+def test_a_document_with_no_date_is_not_in_another_month():
+    assert chosen(table(posted=["2026-03-05", "2026-04-05", "soon"]), "month!=2026-03") == [1]
 
 
 @pytest.mark.parametrize("cell", ["2026-03-05-00{}", "INV{}A 2026-03-05", "2026-03-05 0{}:00"])

@@ -67,7 +67,7 @@ def _caseless(value: str) -> str | None:
 
 
 def _matches(column: Column, period: str | None, condition: Condition, reporter: Reporter) -> Flags:
-    """The documents that meet a condition, with != taken as =."""
+    """The documents that meet a condition, or for !=, those that it leaves out."""
     operator, value = condition.operator, condition.value
     if value not in column.code_of_value:
         value = _unquoted(value)
@@ -77,7 +77,8 @@ def _matches(column: Column, period: str | None, condition: Condition, reporter:
     is_dated = column.holds_dates or (column.has_dates and not (column.has_numbers and number is not None))
     if is_dated and (span := _typed_date(column, value)):
         if ":" not in value:
-            return _compared(column.periods(None, reporter), operator, *span)
+            days = column.periods(None, reporter)
+            return _compared(days, operator, *span) | ((days.of_doc < 0) & (operator == "!="))
         if condition.is_ordering or value not in column.code_of_value:
             raise UsageError(f"--where compares whole days; leave out the time of day in '{value}'")
         return column.equals(value)
