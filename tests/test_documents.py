@@ -142,3 +142,17 @@ def test_mail_is_read_once_and_names_its_attachments(tmp_path):
     message.add_attachment(pdf("dog"), "application", "pdf", filename="a.pdf")
     with pytest.warns(PipelineWarning, match="left out 1 attachment"):
         assert read(saved(tmp_path / "a.eml", bytes(message))) == {"a.eml": "Report\nThe cat sleeps."}
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "text"),
+    [
+        ("charset=iso-2022-jp", b"\x1b$B2q5D<<-!\x1b(B", "会議室①"),
+        ("charset=utf-8; format=flowed; delsp=yes", "明日の会 \r\n議\r\n-- \r\n森".encode(), "明日の会議\n-- \n森"),
+        ("charset=utf-8; format=flowed", b"solar \npanel", "solar panel"),
+    ],
+)
+def test_mail_as_programs_write_it(tmp_path, kind, body, text):
+    (path := tmp_path / "a.eml").write_bytes(f"Date: 2026/3/5\nContent-Type: text/plain; {kind}\n\n".encode() + body)
+    document = Corpus(path).document("a.eml")
+    assert (document["text"], document["columns"]["date"]) == (text, "2026/3/5")

@@ -85,3 +85,47 @@ def test_an_articles_lead_and_footnotes_are_kept(tmp_path):
 def test_a_page_of_links_keeps_them(tmp_path):
     page = "".join(f'<li><a href="/{n}">{text}</a>' for n, text in enumerate(TEXTS["ja"]))
     assert read(saved(tmp_path / "a.html", page))["a.html"].split("\n") == TEXTS["ja"]
+
+
+def paragraphs(texts):
+    return "".join(f"<p>{text}</p>" for text in texts)
+
+
+def lines_read(tmp_path, page):
+    return read(saved(tmp_path / "a.html", page))["a.html"].split("\n")
+
+
+@pytest.mark.parametrize("lang", TEXTS)
+def test_many_comments_do_not_pass_for_the_article(lang, tmp_path):
+    *article, comment = TEXTS[lang]
+    comments = paragraphs(f"{comment} {number}" for number in range(90))
+    page = on_a_site("Rates rise", paragraphs(article)) + f'<div id="comments">{comments}</div>'
+    assert lines_read(tmp_path, page) == ["Rates rise", *article]
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        '<div><a href="/ad">Buy</a></div><div class="more"><p>{}</p></div>',
+        '<div class="reviews"><div class="comment">{}</div></div>',
+    ],
+)
+def test_an_article_goes_on_below_an_advertisement_and_in_its_reviews(rest, tmp_path):
+    *start, end = TEXTS["zh"]
+    page = on_a_site("Rates rise", paragraphs(start)).replace('<div><a href="/s">Share</a></div>', rest.format(end))
+    assert lines_read(tmp_path, page) == ["Rates rise", *TEXTS["zh"]]
+
+
+def test_a_report_with_references_is_read_whole_under_its_whole_title(tmp_path):
+    title, links = "iPhone 17 - a review", "".join(f'<a href="https://example.org/{n}">{n}</a>' for n in range(5))
+    page = (
+        f"<title>{title}</title><h1>{title}</h1><ul><li>Aims</ul><div>{paragraphs(TEXTS['ja'])}</div><p>Costs<p>{links}"
+    )
+    assert lines_read(tmp_path, page) == [title, "Aims", *TEXTS["ja"], "Costs", "01234"]
+    assert titles(tmp_path / "a.html") == [title]
+
+
+def test_a_note_mark_does_not_stick_to_its_word(tmp_path):
+    assert lines_read(tmp_path, '<p>Кот<a epub:type="noteref" href="#n">1</a> спит') == ["Кот спит"]
+    book = '<FictionBook><body><p>Кот<a type="note">1</a> спит</p></body></FictionBook>'
+    assert read(saved(tmp_path / "a.fb2", book)) == {"a.fb2": "Кот спит"}

@@ -2,6 +2,7 @@
 
 import io
 from typing import IO
+from xml.etree.ElementTree import Element
 
 from pipeline.reading.decoding import whole_text
 from pipeline.reading.limits import Unreadable
@@ -33,7 +34,13 @@ def epub(stream: IO[bytes], _: str | None) -> Prose:
     return Prose(text, stored_title(contents.findtext("{*}metadata//{*}title", "")))
 
 
+def _is_note_mark(element: Element) -> bool:
+    return element.get("type") == "note"
+
+
 def fictionbook(stream: IO[bytes], encoding: str | None) -> Prose:
     book = parse_xml(whole_text(stream, encoding))
-    paragraphs = (line for body in book.iterfind("{*}body") for line in paragraphs_in(body, _FICTIONBOOK))
+    paragraphs = (
+        line for body in book.iterfind("{*}body") for line in paragraphs_in(body, _FICTIONBOOK, _is_note_mark)
+    )
     return Prose("\n".join(paragraphs), book.findtext(".//{*}book-title", ""))

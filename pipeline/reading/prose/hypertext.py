@@ -5,9 +5,10 @@ import re
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _NEVER_TEXT = (
-    "script, style, template, rt, rp, svg, iframe, select, noembed, noframes, body title, "
+    "script, style, template, rt, rp, svg, iframe, select, noembed, noframes, body title, annotation, "
     # A footnote's number would stick to the word before it.
-    "sup > a[href*='#'], a[href*='#'] > sup, [role=doc-noteref], [role=doc-backlink], sup.footnote-definition-label"
+    "sup > a[href*='#'], a[href*='#'] > sup, [role=doc-noteref], [role=doc-backlink], sup.footnote-definition-label, "
+    r"a[epub\:type~=noteref], a.footnote-back"
 )
 _OUT_OF_SIGHT = (
     "noscript, nav, button, [hidden], [aria-hidden=true i], [role=navigation i], body > footer, [role=contentinfo i], "

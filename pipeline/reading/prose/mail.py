@@ -21,6 +21,7 @@ from pipeline.reading.prose.pages import page_of
 
 _MESSAGE_START = re.compile(rb"From \S+ .*\d\d:\d\d")
 _ESCAPED_FROM = re.compile(rb"^>(?=>*From )")
+_JIS_X_0208, _JIS_X_0213 = b"\x1b$B", b"\x1b$(Q"
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 
@@ -37,6 +38,8 @@ def _decoded(content: bytes, declared: str | None, given: str | None) -> str:
     """Mail programs often declare too small a character set, such as GB2312 for GBK, or none."""
     with suppress(UnicodeError, LookupError):
         return whole_text(io.BytesIO(content), declared or given)
+    if _JIS_X_0208 in content:  # Windows adds characters such as ①, which a later edition of JIS took over
+        return whole_text(io.BytesIO(content.replace(_JIS_X_0208, _JIS_X_0213)), "iso2022_jp_2004")
     return whole_text(io.BytesIO(content), given)
 
 
@@ -70,18 +73,21 @@ def _body(part: Message, given: str | None) -> str:
     if _is_attached(part) or not kind.startswith(("text/plain", "text/html", "multipart/")):
         return ""
     text = _content(part, given)
+    if str(part.get_param("format")).lower() == "flowed":
+        # A line that ends in a space runs on. With DelSp that space is only the sign, and may be inside a word.
+        text = re.sub(r"(?<!\n--) \n", "" if str(part.get_param("delsp")).lower() == "yes" else " ", text)
     return visible_text(text) if kind == "text/html" else text.strip()
 
 
-def _date(message: Message) -> str:
+def _date(written: str) -> str:
     try:
-        return parsedate_to_datetime(str(message["date"])).isoformat()
+        return parsedate_to_datetime(written).isoformat()
     except ValueError:
-        return ""
+        return written
 
 
 def _document(message: Message, file: str, row: int, given: str | None) -> Document:
-    subject, date = _header(message["subject"], given), _date(message)
+    subject, date = _header(message["subject"], given), _date(_header(message["date"], given))
     columns = {"from": _header(message["from"], given), "to": _header(message["to"], given), "date": date}
     return Document(file, f"{subject}\n{_body(message, given)}".strip(), row, None, columns, subject, date)
 
