@@ -60,7 +60,8 @@ def grouped(tokens: Tokens) -> Tokens:
     tokens = replace(tokens, role=role)
 
     units = _names(tokens, grammar, is_free)
-    stated = _claimed(opinions(tokens, grammar, letters, is_free), is_free)
-    role[denied(letters, stated, role)] = Role.STOP
-    idioms = [_claimed(found, is_free) for found in (verdicts(tokens, grammar, letters), delays(tokens, letters))]
-    return with_units(tokens, concatenated([*units, stated, *idioms]))
+    stated = opinions(tokens, grammar, letters, is_free)
+    role[denied(letters, stated, role)] = Role.STOP  # also where a name or a stop word breaks the unit
+    for found in (stated, verdicts(tokens, grammar, letters), delays(tokens, letters)):
+        units.append(_claimed(found, is_free))
+    return with_units(tokens, concatenated(units))

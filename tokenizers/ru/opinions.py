@@ -1,6 +1,7 @@
 """Russian opinions: не работает, крышка протекает, номер грязный, вежливый персонал."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,9 +42,10 @@ def _is_subject(grammar: Ints, letters: Ints, token: Ints, cells: Ints) -> Flags
     before = letters.take(token - 1, mode="wrap")
     is_described = has(grammar.take(token - 1, mode="wrap"), m.ADJECTIVE)
     is_governed = np.where(is_described, letters.take(token - 2, mode="wrap"), before) == ord("r")
-    own = grammar.take(token)
+    own = grammar.take(token, mode="wrap")
     cells = np.where(is_described, cells & grammar.take(token - 1, mode="wrap"), cells)
-    is_subject: Flags = (((letters.take(token) == ord("n")) & (own & cells != 0)) | has(own, LATIN)) & ~is_governed
+    is_subject: Flags = has(own, LATIN) | ((letters.take(token, mode="wrap") == ord("n")) & (own & cells != 0))
+    is_subject &= ~is_governed
     return is_subject
 
 
@@ -107,62 +109,81 @@ def _runs(grammar: Ints, letters: Ints, is_free: Flags) -> tuple[Ints, Ints]:
     return first, size
 
 
-def _subject_cells(grammar: Ints, letters: Ints, start: Ints, first: Ints, last: Ints) -> Ints:
+class _Predicates(NamedTuple):
+    start: Ints  # with the fillers before it
+    first: Ints
+    last: Ints
+    opener: Ints  # the letters of the first token and the last
+    closer: Ints
+    modifies: Flags  # it is an adjective that goes with the next word
+
+
+def _subject_cells(tokens: Tokens, grammar: Ints, letters: Ints, found: _Predicates) -> Ints:
     """A subject is in the nominative and agrees with an adjective, but Деньги не вернули and мест нет are as good."""
-    opener, head = letters.take(first), grammar.take(last)
+    start, first, last, opener, _, modifies = found
+    head, is_word = grammar.take(last), first == last
     instrumental = (head & m.INSTRUMENTAL) // (m.INSTRUMENTAL // m.NOMINATIVE)  # moved to the nominative's cells
     rules = (
+        (modifies | (opener == ord("w")), 0),
         (among_letters(opener, "eqa"), head & m.NOMINATIVE | np.where(start < first, instrumental, 0)),
         (opener == ord("-"), m.NOMINATIVE | m.ACCUSATIVE | m.GENITIVE),
-        (opener == ord("0"), m.GENITIVE * ((first == last) & among_letters(letters.take(last + 1), ".,!&"))),
-        (opener == ord("w"), 0),
+        (opener == ord("0"), m.GENITIVE * (is_word & among_letters(letters.take(last + 1), ".,!&"))),
+        (is_word & (tokens.last_char.take(last) == ord("о")), m.NOMINATIVE & m.NEUTER),
     )
     return first_that_applies(rules, m.NOMINATIVE)
 
 
+def _has_owner(grammar: Ints, letters: Ints, found: _Predicates, cells: Ints) -> Flags:
+    """In крышка чайника протекает the subject is the first noun, so the second goes with the predicate."""
+    owner, subject = found.start - 1, found.start - 2
+    has_owner = among_letters(found.opener, "-ledq") & has(grammar.take(owner), m.GENITIVE)
+    has_owner &= (letters.take(owner) == ord("n")) & (letters.take(subject, mode="wrap") == ord("n"))
+    has_owner &= _is_subject(grammar, letters, subject, cells & m.NOMINATIVE)
+    return has_owner
+
+
+def _complement_size(letters: Ints, found: _Predicates) -> Ints:
+    """A negated auxiliary may follow its complement: рекомендовать не буду, в наличии не было."""
+    before = letters.take(found.start - 1)
+    is_governed = among_letters(before, "np") & (letters.take(found.start - 2, mode="wrap") == ord("r"))
+    is_auxiliary = (found.opener == ord("-")) & among_letters(found.closer, "bz")
+    size: Ints = np.where(is_governed, 2, before == ord("i")) * is_auxiliary
+    return size
+
+
+def _stands_alone(grammar: Ints, letters: Ints, found: _Predicates) -> Flags:
+    """Whether it is an opinion with no subject too. An adjective must be stated, and not merely named."""
+    is_stated = among_letters(letters.take(found.first - 1), "bx&") | has(grammar.take(found.last), m.NOMINATIVE)
+    judges: Flags = among_letters(found.opener, "dlw") | (found.first < found.last)
+    return judges | (among_letters(found.opener, "eq") & is_stated)
+
+
 def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Units:
+    """A subject or an object is no part of the unit. It makes a phrase with it, as `syntax.joins` allows."""
     first, size = _runs(grammar, letters, is_free)
     if not len(first):
         return NO_UNITS
     start, last = _with_fillers(letters, first), first + size - 1
     opener, closer, head = letters.take(first), letters.take(last), grammar.take(last)
-    modifies = _modifies(grammar, letters, last)
-    cells = _subject_cells(grammar, letters, start, first, last)
-    cells[(tokens.last_char.take(last) == ord("о")) & (size == 1)] &= m.NEUTER
-    # In крышка чайника протекает the subject is the first noun, so the second goes with the predicate.
-    has_owner = (
-        has(grammar.take(start - 1), m.GENITIVE) & (letters.take(start - 1) == ord("n")) & is_free.take(start - 1)
-    )
-    has_owner &= _is_subject(grammar, letters, start - 2, cells & m.NOMINATIVE) & (letters.take(start - 2) == ord("n"))
-    has_owner &= among_letters(opener, "-ledq") & ~modifies & (tokens.role.take(start - 1) != Role.TERM)
-    has_subject = has_owner | (_is_subject(grammar, letters, start - 1, cells) & ~modifies & (cells != 0))
-
-    # An auxiliary says nothing without its subject or complement, which may come first: в наличии не было.
-    is_auxiliary, is_negated = among_letters(closer, "bz0"), opener == ord("-")
-    complement = np.where(letters.take(start - 2, mode="wrap") == ord("r"), 2, letters.take(start - 1) == ord("i"))
-    complement *= is_auxiliary & is_negated & ~has_subject & among_letters(letters.take(start - 1), "inp")
-    has_complement = complement > 0
+    found = _Predicates(start, first, last, opener, closer, _modifies(grammar, letters, last))
     is_too = (letters.take(first - 1) == ord("t")) & (opener != ord("0"))
     is_neutral = (size == 1) & among_letters(opener, "avs") & ~is_too
-    has_subject &= ~(is_neutral & has(grammar.take(start - 1), m.ANIMATE | m.PERSON | m.PLACE))
-    is_stated = among_letters(letters.take(first - 1), "bx&")
-    judges = among_letters(opener, "dlw") | (size > 1) | is_too
-    judges |= among_letters(opener, "eq") & (is_stated | has(head, m.NOMINATIVE))
-    role = np.where(is_neutral | (is_auxiliary & ~is_negated), Role.PREDICATE, Role.OPINION)
+    role = np.where(is_neutral | (closer == ord("0")), Role.PREDICATE, Role.OPINION)
 
+    cells = _subject_cells(tokens, grammar, letters, found)
+    has_owner = _has_owner(grammar, letters, found, cells) & is_free.take(start - 1)
+    has_subject = has_owner | (_is_subject(grammar, letters, start - 1, cells) & (cells != 0))
+    has_subject &= ~(is_neutral & has(grammar.take(start - 1), m.ANIMATE | m.PERSON | m.PLACE))  # that is mere news
     has_object = ~has_subject & (among_letters(closer, "lvi") | (has(head, m.SHORT) & ~is_neutral))
-    bits = np.where(modifies, head & (m.CELLS | m.ADJECTIVE), HAS_SUBJECT * has_subject | HAS_OBJECT * has_object)
-    keyed = np.where(has_complement, start - complement, first - is_too)  # the key leaves the fillers out
-    columns = (
-        np.where(has_subject, start - has_owner, keyed),
-        np.where(has_owner, start - 1, keyed),
-        last + 1,
-        role,
-        bits,
-    )
-    first, keyed, end, role, bits = (column.compress(has_subject | judges) for column in columns)
+    bits = np.where(found.modifies, head & (m.CELLS | m.ADJECTIVE), HAS_SUBJECT * has_subject | HAS_OBJECT * has_object)
+
+    # A unit reaches back over its fillers to its subject, but its key leaves them out.
+    before = np.where(has_subject, has_owner, _complement_size(letters, found))
+    keyed = np.where(before > 0, start - before, first - is_too)
+    kept = where(has_subject | is_too | _stands_alone(grammar, letters, found))
+    first, keyed, end = np.where(has_subject, start - before, keyed).take(kept), keyed.take(kept), last.take(kept) + 1
     key = strings(_keys(tokens, letters, keyed, end - keyed))
-    return apart(Units(first, end - first, key, role, bits))
+    return apart(Units(first, end - first, key, role.take(kept), bits.take(kept)))
 
 
 def verdicts(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:

@@ -109,12 +109,14 @@ def _name(pieces: list[str], key: str) -> str:
     return " ".join(shown)
 
 
-def _is_name(words: list[_Word], keys: tuple[str, ...]) -> bool:
+def _is_name(words: list[_Word], keys: tuple[str, ...], opening: list[Sense]) -> bool:
     """Whether it is a person, or a word that the dictionary lacks, and so was put in the nominative for its key."""
     if len(keys) > 1 or words[-1].written.islower():
         return False
     if " " not in keys[0]:
         return words[-1].role == Role.NAME and (len(words) > 1 or key_of(words[0].lemma) != keys[0])
+    if any(grammar & m.GIVEN_NAME and keys[0].startswith(f"{key_of(lemma)} ") for lemma, _, grammar, _ in opening):
+        return True
     is_title = all(key_of(word.lemma) in keys[0].split() for word in words) and words[0].role != Role.NAME
     is_title &= len(words[0].written) > 3 or not words[-1].grammar & m.PERSON  # but Си Цзиньпин
     return not is_title and any(word.grammar & (m.PERSON | GUESSED) for word in words)
@@ -122,7 +124,7 @@ def _is_name(words: list[_Word], keys: tuple[str, ...]) -> bool:
 
 def _is_statement(words: list[_Word]) -> bool:
     """Whether it has a predicate, and so stays in the words that the writer chose."""
-    ends_in_noun = words[-1].grammar & m.NOUN or words[-1].written.istitle()
+    ends_in_noun = words[-1].grammar & m.NOUN or words[-1].written.partition("-")[0].istitle()
     return (
         not ends_in_noun
         or words[0].lemma == "никакой"
@@ -157,7 +159,7 @@ def _nominative(keyword: Written, pieces: list[str], senses: dict[str, list[Sens
         _word(piece, senses[piece], lemmas, m.NOUN if at == len(pieces) else m.CELLS)
         for at, piece in enumerate(pieces, 1)
     ]
-    if _is_name(words, keys):
+    if _is_name(words, keys, senses[pieces[0]]):
         return _name(pieces, keys[0])
     if keys == (key_of(written.lower()),) and not words[0].grammar & (m.NOUN | m.ADJECTIVE):
         return written.lower()

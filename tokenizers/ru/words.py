@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import compress, repeat
 
 import numpy as np
 
@@ -19,7 +20,7 @@ STOP = word_list("ru")
 _LONGEST_WORD = 60
 _LOOK_ALIKES = str.maketrans("aceopxykABCEHKMOPTXYáéóýÁÉÓëË", "асеорхукАВСЕНКМОРТХУаеоуАЕОёЁ")
 _is_cyrillic = re.compile("[А-яёЁ-]+").fullmatch
-_has_inner_capital = re.compile("-[А-ЯЁ][а-яё]").search
+_has_inner_capital = re.compile("-[А-ЯЁ][а-яё]|^[А-ЯЁ].*-(?:млад|стар)ш").search
 _has_cyrillic = re.compile("[А-яёЁ]").search
 _GOVERNED = {
     preposition: PREPOSITION | cells
@@ -46,6 +47,7 @@ _ADJECTIVE_ENDINGS = (
     *(stem + ending for stem in "нв" for ending in "ый ая ое ые ого ому ых ыми ую".split()),
     *(stem + ending for stem in ("ск", "цк") for ending in "ий ой ая ое ие ого ому ом им их ими ую".split()),
 )
+_COMMON_ENDINGS = ("тей", "ами", "ями", "ах", "ях", "ью")
 _NATIVE_ENDINGS = (*_ADJECTIVE_ENDINGS, *"ый ой ая ые ие ого ому ых их ыми ими ую ым ть тся".split())
 # For a name that the dictionary lacks: ending -> the lemma's ending, its kind, its cases and their odds.
 _NAME_ENDINGS = {
@@ -119,6 +121,21 @@ def _by_analogy(word: str, senses: list[Sense]) -> list[Sense]:
     return adjectives or senses or [(word, Role.NOUN, _INDECLINABLE, 1.0)]
 
 
+def _as_guessed(word: str, is_capital: bool, found: list[Sense], alike: list[Sense]) -> list[Sense]:
+    if not found:
+        found = _by_analogy(word, alike)
+    elif "-" not in word and alike:
+        total = sum([sense[3] for sense in alike])
+        found = [
+            *found,
+            *((lemma, Role.NOUN, bits, 0.2 * odds / total) for lemma, _, bits, odds in alike if bits & m.NOUN),
+        ]
+    if is_capital:
+        return [(lemma, role, bits | GUESSED, odds) for lemma, role, bits, odds in found]
+    common = ~(m.PERSON | m.PLACE)  # a word in small letters is no name, whatever it ends like
+    return [(lemma, min(role, Role.NOUN), bits & common | GUESSED, odds) for lemma, role, bits, odds in found]
+
+
 def by_word(look_up: Callable[[Strings], Senses], words: list[str]) -> dict[str, list[Sense]]:
     return dict(zip(words, look_up(strings(words)).lists(np.arange(len(words))), strict=True)) if words else {}
 
@@ -132,11 +149,10 @@ def _unknown(words: list[str], capitals: list[bool]) -> list[list[Sense]]:
         or (_unknown_name(word) if is_capital and _looks_like_name(word) else [])
         for word, is_capital, (head, hyphen, tail) in zip(words, capitals, split, strict=True)
     ]
-    guessed = by_word(
-        m.guessed_senses, [w for w, senses in zip(words, found, strict=True) if not senses and len(w) > 3]
-    )
-    found = [senses or _by_analogy(word, guessed.get(word, [])) for word, senses in zip(words, found, strict=True)]
-    return [[(lemma, role, grammar | GUESSED, prior) for lemma, role, grammar, prior in senses] for senses in found]
+    # A capital may only open the sentence, and then the document's other forms can tell.
+    is_open = [not senses or word.endswith(_COMMON_ENDINGS) for word, senses in zip(words, found, strict=True)]
+    guessed = by_word(m.guessed_senses, [word for word in compress(words, is_open) if len(word) > 3])
+    return list(map(_as_guessed, words, capitals, found, map(guessed.get, words, repeat([]))))
 
 
 def _with_acronym(senses: list[Sense], word: str, is_shouted: bool) -> list[Sense]:
@@ -155,7 +171,8 @@ def _with_namesake(senses: list[Sense], word: str) -> list[Sense]:
     """Пушков and Маском may be men, whom the dictionary knows only as forms of пушок and маский."""
     if not word.endswith(("а", "у", "ом")) and (word[-1] in "аеиоуыэюяйьхм" or any(s[2] & m.SINGULAR for s in senses)):
         return senses
-    if not all(grammar & (m.NOUN | m.ADJECTIVE) and not grammar & (m.PLACE | m.SURNAME) for _, _, grammar, _ in senses):
+    nominal = m.NOUN | m.ADJECTIVE | m.SHORT * word.endswith(_SURNAME_SUFFIXES)
+    if not all(grammar & nominal and not grammar & (m.PLACE | m.SURNAME) for _, _, grammar, _ in senses):
         return senses
     odds = sum([sense[3] for sense in senses]) * (0.15 if word.endswith(_SURNAME_SUFFIXES) else 0.002)
     senses = [sense for sense in senses if sense[2] & m.SINGULAR or not sense[2] & m.GIVEN_NAME]  # Илон is no plural
@@ -213,7 +230,8 @@ def senses_of(forms: Strings) -> Senses:
     for at in lacking:
         if _has_inner_capital(own_forms[at]):  # Эр-Рияд and ас-Сиси are names, whatever their last part looks like
             found[at] = [
-                (lemma, Role.NAME if role == Role.NOUN else role, bits, odds) for lemma, role, bits, odds in found[at]
+                (lemma, Role.NAME if role == Role.NOUN or lemma.endswith("ший") else role, bits, odds)
+                for lemma, role, bits, odds in found[at]
             ]
     found = [
         senses if len(senses) == 1 else _weighed(senses, word, is_capital)
