@@ -116,7 +116,8 @@ def test_a_new_word_that_opens_a_sentence_is_no_name():
 
 
 def test_a_stop_word_inside_a_negation_does_not_turn_it_into_praise():
-    assert terms(Corpus.from_texts(["Не очень вкусная еда."], lang="ru", stopwords=["очень"]).keywords()[0]) == ["еда"]
+    corpus = Corpus.from_texts(["Не особо вкусная еда."], lang="ru", stopwords=["особо"])
+    assert terms(corpus.keywords()[0]) == ["еда"]
 
 
 def test_kinds():
