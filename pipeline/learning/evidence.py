@@ -1,12 +1,14 @@
 """The evidence for each proposal. A feature is named "factor: detail", and `explain` shows each factor's product.
 
-An example is judged as if it were new: every figure leaves out what its own tags added.
+An example is judged as if it were new: every figure leaves out what its own tags added. That leaves its own tags
+one use short of the others, and where all tags are used equally often, a ranker could tell them by that. So each feature
+that grows with a tag's uses is marked with a +, and may only count in the tag's favour.
 """
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pipeline.arrays import Floats, Hashes, Ints, places_in_runs, where
+from pipeline.arrays import Flags, Floats, Hashes, Ints, places_in_runs, where
 from pipeline.hashes import chain, hash_numbers
 from pipeline.learning.examples import NEIGHBOUR_TERMS, Examples
 from pipeline.learning.habits import MENTION, WORD, occasions_in
@@ -18,6 +20,12 @@ from pipeline.nearest import Matches, top_products
 
 _NEIGHBOURS = 30
 Features = dict[str, Floats]
+
+
+def _by_mention(features: Features, is_mentioned: Flags) -> Features:
+    """Evidence weighs differently for a tag that the text holds."""
+    cases = (("mentioned", is_mentioned), ("absent", ~is_mentioned))
+    return {f"{name} if {case}": column * holds for name, column in features.items() for case, holds in cases}
 
 
 class Evidence:
@@ -32,7 +40,6 @@ class Evidence:
             self._given, self._predicted = examples.tags.given[own], examples.ridge.predict_left_out(own)
         self.neighbours = self._neighbours()
         closeness, doc = self.neighbours.score.astype(np.float64) ** 2, self.neighbours.row
-        self._support = self._votes(closeness)
         self._vote = self._votes(closeness / np.bincount(doc, closeness).take(doc))
         self.proposals = propose(profiles, self._vote + self._predicted, lambda doc, tag: self._uses(doc, tag) > 0)
         self.fragments = fragments_among(self.proposals, profiles.shortlist)
@@ -70,31 +77,26 @@ class Evidence:
         doc, tag, _, mentioned = self.proposals
         is_known, is_mentioned, uses = tag != NEW, mentioned != ABSENT, self._uses(doc, tag)
         in_text = self._examples.habits.named[MENTION].of(hash_numbers(tag)).chosen
-        unmentioned_uses = np.log1p(uses - in_text + cells(self._given, doc, tag) * is_mentioned)
+        unmentioned_uses = uses - in_text + cells(self._given, doc, tag) * is_mentioned
+        popularity = {"+habit: uses": np.log1p(uses), "+habit: unmentioned uses": np.log1p(unmentioned_uses)}
         return {
             "habit: known": is_known,
-            "habit: used once": uses == 1,
-            "habit: uses": np.log1p(uses),
-            "habit: uses if mentioned": np.log1p(uses) * is_mentioned,
-            "habit: uses by prominence": np.log1p(uses) * text["text: prominence"],
-            "habit: unmentioned uses": unmentioned_uses,
-            "habit: unmentioned uses if mentioned": unmentioned_uses * is_mentioned,
+            "+habit: used twice or more": uses > 1,
+            **_by_mention(popularity, is_mentioned),
             "text: known and listed": is_known * text["text: listed"],
             "text: rank if known": is_known * text["text: rank"],
         }
 
     def _likeness(self) -> Features:
         doc, tag, _, mentioned = self.proposals
-        vote, predicted = np.sqrt(cells(self._vote, doc, tag)), cells(self._predicted, doc, tag)
-        return {
-            "neighbours: vote": vote,
-            "neighbours: vote if mentioned": vote * (mentioned != ABSENT),
-            "neighbours: support": np.sqrt(cells(self._support, doc, tag)),
-            "neighbours: count": np.log1p(cells(self._votes(np.ones(len(self.neighbours.row))), doc, tag)),
-            "neighbours: ridge": predicted,
-            "neighbours: root of ridge": np.sqrt(predicted),
-            "neighbours: ridge if mentioned": np.sqrt(predicted) * (mentioned != ABSENT),
+        predicted = cells(self._predicted, doc, tag)
+        likeness = {
+            "+neighbours: vote": np.sqrt(cells(self._vote, doc, tag)),
+            "+neighbours: count": np.log1p(cells(self._votes(np.ones(len(self.neighbours.row))), doc, tag)),
+            "+neighbours: ridge": predicted,
+            "+neighbours: root of ridge": np.sqrt(predicted),
         }
+        return _by_mention(likeness, mentioned != ABSENT)
 
     def _coverage(self) -> Features:
         """How much of a known tag the text holds, word by word."""
@@ -122,9 +124,9 @@ class Evidence:
             if name == WORD:
                 first, last = (picked(lift, self._word_rows(shortlist.doc, word)) for word in shortlist.outer_words.T)
                 of_words = {"first": first, "last": last, "weaker": np.minimum(first, last)}
-                columns |= {f"habit: {which} word in tags": picked(lift, listed) for which, lift in of_words.items()}
+                columns |= {f"+habit: {which} word in tags": picked(lift, listed) for which, lift in of_words.items()}
             else:
                 row = mentioned if name == MENTION else listed
-                columns[f"habit: {name}"] = picked(lift, row)
+                columns[f"+habit: {name}"] = picked(lift, row)
                 columns[f"habit: {name}, occasions"] = picked(np.log1p(expected), row)
         return columns

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.recfunctions import structured_to_unstructured
-from scipy.optimize import minimize
+from scipy.optimize import lsq_linear
 from scipy.special import expit
 
 from pipeline.arrays import Flags, Floats
@@ -25,19 +25,21 @@ _PRIOR = {
     "text: rank if known": 0.3,
     "text: share of its words": 0.8,
     "text: weight of its words": 0.8,
-    "neighbours: vote": 1.0,
-    "neighbours: vote if mentioned": -0.8,
-    "neighbours: ridge": 2.0,
-    "neighbours: root of ridge": 2.0,
-    "habit: used once": -0.7,
-    "habit: unmentioned uses": 0.5,
-    "habit: unmentioned uses if mentioned": -0.4,
-    "habit: shape": 0.4,
-    "habit: word before": 0.3,
-    "habit: word after": 0.3,
+    "habit: known": -0.7,
+    "+neighbours: vote if absent": 1.0,
+    "+neighbours: ridge if absent": 2.0,
+    "+neighbours: ridge if mentioned": 2.0,
+    "+neighbours: root of ridge if absent": 2.0,
+    "+neighbours: root of ridge if mentioned": 1.5,
+    "+habit: used twice or more": 0.7,
+    "+habit: unmentioned uses if absent": 0.5,
+    "+habit: shape": 0.4,
+    "+habit: word before": 0.3,
+    "+habit: word after": 0.3,
 }
 _PENALTY = 8.0
-_SEARCH = {"initial_trust_radius": 4.0, "gtol": 0.1, "maxiter": 100}
+_MOST_STEPS = 50
+_TOLERANCE = 0.01  # of the loss, which is a sum over proposals
 
 
 def _matrix(features: Floats) -> Floats:
@@ -58,27 +60,43 @@ class Ranker(NamedTuple):
         """`base` is the odds of a typical proposal, and each kind of evidence multiplies them."""
         sums = {"base": np.full(len(features), self.typical @ self.weights)}
         for name, weight, typical in zip(self.names, self.weights, self.typical, strict=True):
-            factor = name.partition(":")[0]
+            factor = name.removeprefix("+").partition(":")[0]
             sums[factor] = sums.get(factor, 0) + (features[name] - typical) * weight
         return {factor: np.exp(total) for factor, total in sums.items()}
 
 
+def _newton_step(gradient: Floats, hessian: Floats, least: Floats) -> Floats:
+    """The step of at least `least` that minimises the loss's quadratic model."""
+    root = np.linalg.cholesky(hessian)
+    step: Floats = lsq_linear(root.T, -np.linalg.solve(root, gradient), (least, np.inf), method="bvls").x
+    return step
+
+
 def fit_ranker(features: Floats, is_chosen: Flags, counts_as: Floats, start: Ranker | None = None) -> Ranker:
-    """Each proposal `counts_as` so many. `start` only shortens the search, which has one optimum."""
-    names, matrix = features.dtype.names or (), _matrix(features)
-    precise, prior = matrix.astype(np.float64), np.array([_PRIOR.get(name, 0.0) for name in names])
+    """Each proposal `counts_as` so many. `start` only shortens the search, which has one optimum.
 
-    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
-        log_odds, departure = precise @ weights, weights - prior
-        loss = (np.logaddexp(0, log_odds) - is_chosen * log_odds) @ counts_as + _PENALTY / 2 * departure @ departure
-        return loss, ((expit(log_odds) - is_chosen) * counts_as) @ precise + _PENALTY * departure
+    A feature whose name starts with + cannot count against a proposal. scikit-learn's regression has neither such
+    bounds nor a prior.
+    """
+    names, matrix = features.dtype.names or (), _matrix(features).astype(np.float64)
+    prior = np.array([_PRIOR.get(name, 0.0) for name in names])
+    lowest = np.array([0 if name.startswith("+") else -np.inf for name in names])
 
-    def hessian(weights: Floats) -> Floats:
-        chance = expit(precise @ weights)
-        scaled = matrix * np.sqrt(chance * (1 - chance) * counts_as).astype(np.float32)[:, None]
-        curvature: Floats = scaled.T @ scaled + _PENALTY * np.eye(len(names))
-        return curvature
+    def loss(weights: Floats) -> float:
+        log_odds = matrix @ weights
+        errors = np.logaddexp(0, log_odds) - is_chosen * log_odds
+        return float(errors @ counts_as + _PENALTY / 2 * np.sum((weights - prior) ** 2))
 
-    first = start.weights if start else prior
-    found = minimize(loss_and_gradient, first, method="trust-exact", jac=True, hess=hessian, options=_SEARCH)
-    return Ranker(names, found.x, counts_as @ precise / max(counts_as.sum(), 1))
+    weights = start.weights if start else prior
+    least_loss = loss(weights)
+    for _ in range(_MOST_STEPS):
+        chance = expit(matrix @ weights)
+        gradient = ((chance - is_chosen) * counts_as) @ matrix + _PENALTY * (weights - prior)
+        scaled = matrix * np.sqrt(chance * (1 - chance) * counts_as)[:, None]
+        step = _newton_step(gradient, scaled.T @ scaled + _PENALTY * np.eye(len(names)), lowest - weights)
+        while -step @ gradient > _TOLERANCE and (found := loss(weights + step)) >= least_loss:
+            step /= 2
+        if -step @ gradient <= _TOLERANCE:
+            break
+        weights, least_loss = np.maximum(weights + step, lowest), found
+    return Ranker(names, weights, counts_as @ matrix / max(counts_as.sum(), 1))
