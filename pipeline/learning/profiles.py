@@ -45,7 +45,7 @@ def _term_weights(scores: Scores, df: Ints, documents: int) -> Floats:
     candidates = scores.candidates
     pairs = np.arange(len(df))
     position = candidates.first_token(pairs) - candidates.doc_bounds.take(candidates.doc)
-    weight: Floats = (1 + np.log(candidates.count)) * np.log1p(documents / df)
+    weight: Floats = (1 + np.log(candidates.count)) * np.sqrt(np.log1p(documents / df))
     weight *= 1 + _OPENING_TOKENS / (_OPENING_TOKENS + position)
     weight[candidates.word_pairs :] *= _PHRASE_WEIGHT
     return weight
