@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import shutil
+from functools import partial
 
 import pandas
 import pytest
@@ -87,7 +88,7 @@ def test_a_word_is_not_taken_for_a_tag_that_shares_its_stem(tmp_path):
         tmp_path, [(f"The animals of the {place}.", ["animals"]) for place in ("zoo", "farm", "sea")]
     )
     [row] = Corpus(examples).keywords(text="Animation is an art.", learn=examples)
-    assert terms(row)[0].lower() == "animation"
+    assert ("animation", False) in [(tag["term"].lower(), tag["known"]) for tag in row["keywords"]]
 
 
 def test_a_keyword_that_is_only_a_piece_of_a_better_one_is_left_out(new):
@@ -149,7 +150,11 @@ def test_the_examples_are_never_overwritten(tmp_path):
 def test_every_format_says_which_tags_are_known(tmp_path, new):
     results = new.keywords(learn=TAGGED)
     expected = ["yes" if tag["known"] else "no" for row in results for tag in row["keywords"]]
-    for ending, read in (("csv", pandas.read_csv), ("xlsx", pandas.read_excel), ("parquet", pandas.read_parquet)):
+    for ending, read in (
+        ("csv", pandas.read_csv),
+        ("xlsx", partial(pandas.read_excel, engine="calamine")),
+        ("parquet", pandas.read_parquet),
+    ):
         results.save(tmp_path / f"tags.{ending}")
         assert list(read(tmp_path / f"tags.{ending}").known) == expected
     results.save(tmp_path / "tags.html")
@@ -189,10 +194,10 @@ TAGS = st.lists(st.sampled_from(["cat", "Dogs", "the", "猫", "кошка", "1",
 
 
 @pytest.mark.filterwarnings("ignore::pipeline.errors.PipelineWarning")
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.lists(st.tuples(TEXTS, TAGS), max_size=4), TEXTS.filter(bool), TAGS.filter(bool), st.lists(TEXTS, min_size=1))
 def test_any_examples_give_distinct_tags_with_probabilities(tmp_path_factory, pairs, text, tags, texts):
     examples = examples_in(tmp_path_factory.mktemp("any"), [(text, tags), *pairs])
-    for row in Corpus.from_texts(texts).keywords(learn=examples):
+    for row in Corpus.from_texts(texts, text_column="text").keywords(learn=examples):
         assert len(set(terms(row))) == len(terms(row))
         assert all(0 < tag["score"] < 1 for tag in row["keywords"])

@@ -36,7 +36,7 @@ def test_cells_are_split_by_the_columns_separator(cells, expected):
     assert split_cells(cells) == expected
 
 
-@given(st.lists(st.lists(st.from_regex(r"[aя猫][,;'\"\\\]]?[bё]", fullmatch=True), unique=True), min_size=1))
+@given(st.lists(st.lists(st.text("aя猫,;'\"\\]", max_size=3).map("{}ё".format), unique=True), min_size=1))
 def test_a_printed_list_gives_its_items(lists):
     for printed in (str, json.dumps, lambda tags: str(np.array(tags))):
         assert split_cells(list(map(printed, lists))) == lists

@@ -52,7 +52,8 @@ def _term_weights(scores: Scores, df: Ints, documents: int) -> Floats:
 
 
 def _terms(candidates: Candidates, term: Hashes, weight: Floats, df: Ints) -> Terms:
-    pairs = where(df > 1)  # no example shares the others
+    # A word of one example may come again in a new document. Phrases that do not repeat are too many to keep.
+    pairs = where((np.arange(len(df)) < candidates.word_pairs) | (df > 1))
     best = pairs.take(best_per_row(candidates.doc.take(pairs), weight.take(pairs), term.take(pairs), _VECTOR_TERMS))
     return Terms(candidates.doc.take(best), term.take(best), weight.take(best)).heaviest(_VECTOR_TERMS)
 

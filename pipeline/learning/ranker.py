@@ -37,7 +37,7 @@ _PRIOR = {
     "+habit: word before": 0.3,
     "+habit: word after": 0.3,
 }
-_PENALTY = 8.0
+_PENALTY = 5.0
 _MOST_STEPS = 50
 _TOLERANCE = 0.01  # of the loss, which is a sum over proposals
 
