@@ -11,7 +11,7 @@ from .grammar import Flag
 
 
 def roles_in_context(tokens: Tokens) -> Ints:
-    """A predicate names nothing, and nor does a measure word or the title beside a person."""
+    """A predicate names nothing, and nor does a measure word, a stray suffix or the title beside a person."""
     role, grammar = tokens.role.copy(), tokens.lexicon.grammar[tokens.reading]
 
     def have(token: Ints, flag: int) -> Flags:
@@ -24,9 +24,16 @@ def roles_in_context(tokens: Tokens) -> Ints:
     predicate = verb[is_predicate & (role.take(verb + 1) < Role.OPINION)]
     counted, person = where(grammar & Flag.NUMERAL > 0) + 1, where(role == Role.PERSON)
     beside = np.concatenate((person - 1, person + 1))
-    unnamed = np.concatenate((predicate, counted[have(counted, Flag.MEASURE)], beside[have(beside, Flag.TITLE)]))
+    ending = where(grammar & Flag.ENDING > 0)
+    stray = ending[role.take(ending - 1) <= Role.OTHER]
+    unnamed = np.concatenate((predicate, counted[have(counted, Flag.MEASURE)], beside[have(beside, Flag.TITLE)], stray))
     own = role.take(unnamed)
     role[unnamed[(own > Role.OTHER) & (own < Role.TERM)]] = Role.OTHER
+
+    # An opinion must not be lost with its subject.
+    opinion = where(role == Role.PREDICATE)
+    subject = role.take(opinion - 1)
+    role[opinion[(subject < Role.ACTION) | (subject > Role.NAME)]] = Role.OPINION
     return role
 
 

@@ -41,13 +41,14 @@ class Flag:
         LONG_PLACE,  # one with 省 or 市, which is also written without
         NUMERAL,  # or the 中 of 中法, which takes a character in the same way
         MEASURE,  # after a numeral: 条, or a guess of jieba's that starts with it
+        ENDING,  # a suffix that is no word alone: 型, 性
         SUBJECT,  # of an opinion
         VERB,  # one that the dictionary does not know as a noun too
         VERBAL_NOUN,  # and one that it does
         COMMA,
         BEFORE_VERB,  # an adverb, an auxiliary, a subject
         AFTER_VERB,  # 了, or the start of an object
-    ) = (1 << bit for bit in range(32, 56))
+    ) = (1 << bit for bit in range(32, 57))
 
 
 def lettered(*rules: tuple[Flags, str]) -> Ints:

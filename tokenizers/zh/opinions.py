@@ -53,6 +53,7 @@ _CODE_OF = {
 }
 _COUNTED_AS = {**dict.fromkeys(EXCESSES, "太"), **NEGATIONS}
 _PLAIN_EITHER_WAY = OPINIONS | set("好慢快贵脏")  # 太 changes nothing in these
+USUAL_KEYS = OPINIONS | {negation + word for negation in "不太" for word in ADJECTIVES} | set("好快慢贵假凉香")
 FUNCTION_WORDS = LEADS | _RESULTS
 _is_lead, _is_negation = one_of(word[0] for word in LEADS), one_of("不没")
 _ends_opinion = one_of(_JUDGEMENTS + "了")
@@ -134,7 +135,9 @@ def _opinion(run: str, shape: str, has_subject: bool, noun_follows: bool) -> Fou
     key, has_object = _key(words, shape), shape[-1] == "n" and shape.rstrip("n")[-1] in "vxc"
     if shape == "ve":  # 屏幕裂了
         return Found(key, Role.PREDICATE, keeps_words=False)
-    fillers = 0 if has_subject else len(shape) - len(shape.lstrip("f"))
+    fillers = len(shape) - len(shape.lstrip("f"))
+    if has_subject and fillers:  # 也不错 is shown only with its subject, if the text is still seen to be personal
+        return Found(key, Role.PREDICATE if key in USUAL_KEYS else Role.OPINION, keeps_words=has_object)
     return Found(key, Role.OPINION, fillers, keeps_words=has_object)
 
 

@@ -10,6 +10,7 @@ from ..en.latin import WithLatinWords
 from ..unspaced import mended
 from .context import joins
 from .grouping import regrouped
+from .opinions import USUAL_KEYS
 from .segmenter import jieba_tokens, simplified, word_starts
 from .words import analyse
 
@@ -17,7 +18,7 @@ from .words import analyse
 class Chinese(WithLatinWords):
     style = KeywordStyle.beside(__file__)
     conjunctions = frozenset("和与及")
-    personal_words = frozenset("我 了 俺 啊 呀 吧 哦 啦 嘛 哈哈 ! 感觉 觉得 下次 买 吃 用着 住".split())
+    personal_words = USUAL_KEYS | frozenset("我 了 俺 啊 呀 吧 哦 啦 嘛 哈哈 ! 感觉 觉得 下次 买 吃 用着 住".split())
 
     fold = staticmethod(simplified)
     raw = staticmethod(jieba_tokens)

@@ -16,7 +16,7 @@ _ROLE_OF_TAG = by_tag(
         Role.STOP: "c e o p r rg rr rz u ud ug uj ul uv uz y",
         Role.NUMBER: "m mg mq q",
         Role.OTHER: "d df dg f i t tg z zg",
-        Role.MODIFIER: "a ad ag b h s vd",
+        Role.MODIFIER: "a ad ag an b h s vd",
         Role.ACTION: "v vg vi vq",
         Role.NAME: "nrfg nrt ns nt",
     },
@@ -40,6 +40,8 @@ _is_suffix = one_of(
 _ends_noun = one_of("性率度量器剂学症病果花")
 _is_prefix = one_of("大小非微总多单双半反抗亚副全零")
 _is_complement = one_of("到出上下来去成至于为给住完好开起过着了掉得满向往在自有")  # as in 增至, 走上
+_ends_clause = one_of("于起了的着您内")  # as in 致力于, 即日起
+_is_light_verb = one_of("谋通致作促迎乘抓搞做有")
 _ends_short_name = one_of("盟协军共委联行视")  # as in 欧盟, 政协
 _is_glued_before, _is_glued_after = one_of(chars.GLUED_BEFORE), one_of(chars.GLUED_AFTER)
 _is_country = one_of("美俄乌日韩英法德欧伊巴以朝印澳")
@@ -65,6 +67,11 @@ def _is_clause(word: str) -> bool:
     return word[:2] in _OUTSIDE_COMPOUNDS or word[-2:] in _OUTSIDE_COMPOUNDS
 
 
+def _has_object(word: str) -> bool:
+    """As in 通电话 and 作贡献."""
+    return entry(word[1:])[0] in ("n", "vn")
+
+
 def _has_predicate(word: str) -> bool:
     """Among its set expressions are terms, and sayings such as 形式多样."""
     return entry(word[:2])[0] in ("", "v", "d", "ad") or entry(word[-2:])[0] in ("", "a", "m")
@@ -88,6 +95,8 @@ def roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
         (transliterations.is_transliteration(words) & words.tagged("- nr nz") & (words.size > 2), Role.NAME),
         (is_guess & (_is_glued_before(first) | _is_glued_after(last)), Role.OTHER),
         (((tagged == Role.ACTION) | words.tagged("l")) & _is_complement(last), Role.OTHER),
+        (_ends_clause(last) & (words.size > 2), Role.OTHER),
+        (words.those(_is_light_verb(first) & (words.size == 3), _has_object), Role.OTHER),
         (words.those(may_be_clause, _is_clause), Role.OTHER),
         (words.those(words.tagged("l"), _has_predicate), Role.MODIFIER),
         (words.tagged("d i z") & _ends_noun(last), Role.NOUN),

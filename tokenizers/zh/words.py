@@ -24,6 +24,7 @@ _NEIGHBOURS = {
     Flag.AFTER_NOUN: "的 。 ) ”",
     Flag.BEFORE_VERB: "将 要 会 能 可 可以 能够 应 应该 必须 需 需要 正 正在 并 地 来 去 被 所 以 就 全力 大力 着力",
     Flag.AFTER_VERB: "了 着 过 到 得 出 起 好 为 成 于 给 在",
+    Flag.ENDING: "型 式 性 化 率 者 员 类 系 期 界 级",
     Flag.COMMA: ", ;",
     Flag.NUMERAL: "中",
 }
@@ -81,7 +82,7 @@ def _grammar(words: Words, role: Ints, is_office: Flags) -> Ints:
         Flag.NUMERAL: role == Role.NUMBER,
         Flag.MEASURE: (words.size == 1) | (words.is_guess & roles.is_measure(words.first)),
         Flag.SUBJECT: (role >= Role.ACTION) & (role != Role.PERSON),
-        Flag.VERB: (role == Role.ACTION),
+        Flag.VERB: role == Role.ACTION,
         Flag.VERBAL_NOUN: words.tagged("vn"),
         Flag.BEFORE_VERB: words.tagged("d ad r t") | (role == Role.PERSON),
         Flag.AFTER_VERB: words.tagged("r m") | is_name,
