@@ -30,6 +30,9 @@ def roles_in_context(tokens: Tokens) -> Ints:
     own = role.take(unnamed)
     role[unnamed[(own > Role.OTHER) & (own < Role.TERM)]] = Role.OTHER
 
+    hidden = where(grammar & Flag.HIDDEN_NOUN > 0)
+    role[hidden[role.take(hidden) == Role.NUMBER]] = Role.NOUN
+
     # An opinion must not be lost with its subject.
     opinion = where(role == Role.PREDICATE)
     subject = role.take(opinion - 1)

@@ -42,13 +42,14 @@ class Flag:
         NUMERAL,  # or the 中 of 中法, which takes a character in the same way
         MEASURE,  # after a numeral: 条, or a guess of jieba's that starts with it
         ENDING,  # a suffix that is no word alone: 型, 性
+        HIDDEN_NOUN,  # one that the dictionary takes for a numeral
         SUBJECT,  # of an opinion
         VERB,  # one that the dictionary does not know as a noun too
         VERBAL_NOUN,  # and one that it does
         COMMA,
         BEFORE_VERB,  # an adverb, an auxiliary, a subject
         AFTER_VERB,  # 了, or the start of an object
-    ) = (1 << bit for bit in range(32, 57))
+    ) = (1 << bit for bit in range(32, 58))
 
 
 def lettered(*rules: tuple[Flags, str]) -> Ints:

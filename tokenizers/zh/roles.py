@@ -4,7 +4,7 @@ import numpy as np
 
 from pipeline.analysis.chars import one_of
 from pipeline.analysis.roles import Role
-from pipeline.arrays import Flags, Ints, first_that_applies
+from pipeline.arrays import Flags, Ints, among, first_that_applies
 
 from ..lists import word_list
 from . import characters as chars
@@ -27,12 +27,14 @@ _NO_TOPIC = word_list("zh-verbs") | word_list("zh-vague")
 LISTED = {
     **dict.fromkeys(word_list("zh-nouns"), Role.NOUN),
     **dict.fromkeys(word_list("zh-generic"), Role.GENERIC),
-    **dict.fromkeys(_NO_TOPIC | opinions.FUNCTION_WORDS, Role.OTHER),
+    **dict.fromkeys(_NO_TOPIC, Role.OTHER),
     **dict.fromkeys(STOP, Role.STOP),
 }
 _OUTSIDE_COMPOUNDS = _NO_TOPIC | STOP
 _is_numeral = one_of("〇零一二两三四五六七八九十百千万亿几")
-is_measure = one_of("年月日届次名位项条件张只辆艘架所座份亩吨岁号人元户台个家批种类天点")
+_MEASURES = "年月日届次名位项条件张只辆艘架所座份亩吨岁号"
+_is_plain_measure, is_measure = one_of(_MEASURES), one_of(_MEASURES + "人元户台个家批种类天点")
+_is_large_numeral, _is_unit = one_of("万亿"), one_of("人元吨亩户台辆")
 _is_suffix = one_of(
     "化性率度量型式法器剂体学论者员家权制业力值场站机仪品物素类系层面线区群流源期界链网端版库车包图波派谱病酶奖教"
     "山河湖海江岛港城县州省市村镇"
@@ -50,11 +52,12 @@ _ends_office = one_of(office[-1] for office in _OFFICES)
 _RARE = 1500  # jieba's tags are unreliable for characters less frequent than this
 
 
-def _character_roles(words: Words, tagged: Ints) -> Ints:
+def _character_roles(words: Words, tagged: Ints, is_adverb: Flags) -> Ints:
     char = words.first
     rules = (
         (_is_suffix(char), Role.SUFFIX),
-        (_is_numeral(char) | is_measure(char), Role.NUMBER),
+        (_is_numeral(char) | _is_plain_measure(char), Role.NUMBER),
+        (is_measure(char) | is_adverb, Role.OTHER),
         (_is_country(char) | _is_prefix(char) | (tagged == Role.MODIFIER) | words.tagged("j nr nrt"), Role.PREFIX),
         (tagged == Role.ACTION, np.where(words.frequency < 4 * _RARE, Role.PREFIX, Role.OTHER)),
         ((tagged >= Role.NOUN) | (words.frequency < _RARE), Role.SUFFIX),
@@ -84,13 +87,16 @@ def offices(words: Words) -> Flags:
 def roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
     tagged = _ROLE_OF_TAG.take(words.tag)
     first, last, is_guess = words.first, words.last, words.is_guess
+    is_amount = (words.size == 2) & _is_numeral(first) & is_measure(last)
+    is_adverb = among(opinions.FUNCTION_WORDS, words.forms.string)
     may_be_clause = (words.size == 4) | ((words.size > 4) & ~words.tagged("ns nt"))
     rules = (
         (listed > 0, listed),
         (is_office, Role.PREFIX),
         (tagged == Role.STOP, Role.STOP),
-        (words.size == 1, _character_roles(words, tagged)),
-        ((words.size == 2) & _is_numeral(first) & is_measure(last), Role.NUMBER),
+        (words.size == 1, _character_roles(words, tagged, is_adverb)),
+        ((tagged == Role.NUMBER) | (is_amount & _is_large_numeral(first) & _is_unit(last)), Role.NUMBER),
+        (is_amount | is_adverb, Role.OTHER),
         (people.is_known_person(words), Role.PERSON),
         (transliterations.is_transliteration(words) & words.tagged("- nr nz") & (words.size > 2), Role.NAME),
         (is_guess & (_is_glued_before(first) | _is_glued_after(last)), Role.OTHER),

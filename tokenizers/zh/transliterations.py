@@ -76,7 +76,12 @@ def _name_in(run: str, shape: str, is_introduced: bool, is_closed: bool) -> Foun
     sure_syllables = len(name) - sum(map(chars.EVERYDAY_SYLLABLES.__contains__, name))
     if "." in shape:
         role = Role.PERSON if "f" in shape.lower() else 0
-    elif len(name) + is_introduced > 2 and sure_syllables > 1 and (is_introduced or shape.strip("F")) and shape[first : last + 1] != "F":
+    elif (
+        len(name) + is_introduced > 2
+        and sure_syllables > 1
+        and (is_introduced or shape.strip("F"))
+        and shape[first : last + 1] != "F"
+    ):
         role = Role.PERSON if is_introduced and is_closed else Role.NAME
     else:
         role = 0

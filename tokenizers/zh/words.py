@@ -25,6 +25,7 @@ _NEIGHBOURS = {
     Flag.BEFORE_VERB: "将 要 会 能 可 可以 能够 应 应该 必须 需 需要 正 正在 并 地 来 去 被 所 以 就 全力 大力 着力",
     Flag.AFTER_VERB: "了 着 过 到 得 出 起 好 为 成 于 给 在",
     Flag.ENDING: "型 式 性 化 率 者 员 类 系 期 界 级",
+    Flag.HIDDEN_NOUN: "两会 少儿 阵列 二维 三维",
     Flag.COMMA: ", ;",
     Flag.NUMERAL: "中",
 }
@@ -79,7 +80,7 @@ def _grammar(words: Words, role: Ints, is_office: Flags) -> Ints:
         Flag.PROPER: is_name | (transliterations.is_transliteration(words) & words.tagged("nr nz") & (words.size > 1)),
         Flag.LONG_PLACE: words.those(words.tagged("ns") & _ends_city(words.last), _is_long_for_a_place),
         Flag.PLACE: is_name & words.tagged("ns"),
-        Flag.NUMERAL: role == Role.NUMBER,
+        Flag.NUMERAL: (role == Role.NUMBER) & (listed & Flag.HIDDEN_NOUN == 0),
         Flag.MEASURE: (words.size == 1) | (words.is_guess & roles.is_measure(words.first)),
         Flag.SUBJECT: (role >= Role.ACTION) & (role != Role.PERSON),
         Flag.VERB: role == Role.ACTION,
