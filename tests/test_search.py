@@ -168,6 +168,13 @@ def test_an_estimate_changes_only_the_total():
         assert quick["estimated"] and quick["total"] == pytest.approx(total, rel=0.2)
 
 
+def test_results_are_the_same_while_an_index_loads_in_the_background(tmp_path):
+    Corpus.from_texts(MIXED).index(tmp_path / "docs.idx")
+    with Corpus.open(tmp_path / "docs.idx") as corpus:
+        first, *later = (corpus.search("банк 台風", estimate=True) for _ in range(12))
+    assert first[0]["total"] and later == [first] * 11
+
+
 WORDS = st.sampled_from(["ant", "bee", "cat", "electron", "electric"])
 PHRASES = st.lists(st.lists(WORDS, min_size=1, max_size=2).map(" ".join), max_size=1)
 

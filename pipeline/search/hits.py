@@ -81,12 +81,14 @@ def _with_note(row: SearchRow, query: Query, index: IndexReader) -> SearchRow:
 
 
 def _settled_scores(searcher: Searcher, query: Query, allowed: Flags | None) -> Scores:
+    searcher.count_search()
     matching = Matching(searcher, searcher, query, allowed)
     matching.settle_all()
     return matching.scores
 
 
 def _pages(searcher: Searcher, texts: Sequence[str], page: Page) -> Iterator[_Found]:
+    searcher.count_search()
     queries, index = Queries(searcher, texts), searcher.index
     for number, text in enumerate(texts):
         is_short = _is_short(text)
@@ -109,6 +111,8 @@ def search_many(searcher: Searcher, queries: list[str], page: Page) -> list[Sear
 def search_one(searcher: Searcher, finder: Searcher, typed: str, page: Page) -> SearchRow:
     """With operators and snippets. `finder` is the default searcher, whose grams find the phrases."""
     query, index = parse_query(typed := encodable(typed)), searcher.index
+    for each in {searcher, finder} if query.required or query.excluded else {searcher}:
+        each.count_search(may_wait=not page.estimate)
     matching, estimate = Matching(searcher, finder, query, page.allowed), None
     if page.estimate:
         estimate = matching.settle_first(page.skip + page.top)

@@ -2,7 +2,9 @@
 
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
+from threading import Thread
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from pipeline.analysis.batches import tokenize_batch
 from pipeline.arrays import Flags, Floats, Hashes, distinct
 from pipeline.counting.layers import Layer
 from pipeline.counting.passes import IndexReader
+from pipeline.errors import PipelineError
 from pipeline.search.postings import AskedTerm, LayerPostings, TermWeights
 from pipeline.search.queries import Terms, gram_terms, sub_words, whole_words
 from pipeline.weighting import Scheme, Sizes, blended, weigh_counts
@@ -19,7 +22,7 @@ from pipeline.weighting import Scheme, Sizes, blended, weigh_counts
 # After this many searches, reading the whole index once is cheaper than picking from it again.
 _SEARCHES_BEFORE_LOADING = 3
 _SUB_WORD_WEIGHT = 0.5
-_SAMPLED_ONE_IN, _MOST_SAMPLED, _SAMPLED_CHARS = 20, 5000, 300
+_SAMPLED_ONE_IN, _MOST_SAMPLED, _SAMPLED_AT_ONCE, _SAMPLED_CHARS = 20, 5000, 200, 300
 
 
 class Scores(NamedTuple):
@@ -51,9 +54,11 @@ class _Asked(NamedTuple):
 
 def _meet_common_forms(index: IndexReader) -> None:
     """Analyse a sample of the documents, since a query with a form that is new to the process takes twice as long."""
-    sample = index.documents.fetch(range(0, len(index.documents), _SAMPLED_ONE_IN)[:_MOST_SAMPLED])
-    texts, langs = [document.text[:_SAMPLED_CHARS] for document in sample], [document.lang for document in sample]
-    deque(tokenize_batch(texts, langs, index.analysis), maxlen=0)
+    docs = range(0, len(index.documents), _SAMPLED_ONE_IN)[:_MOST_SAMPLED]
+    for start in range(0, len(docs), _SAMPLED_AT_ONCE):  # other threads' queries wait while a batch is analysed
+        sample = index.documents.fetch(docs[start : start + _SAMPLED_AT_ONCE])
+        texts, langs = [document.text[:_SAMPLED_CHARS] for document in sample], [document.lang for document in sample]
+        deque(tokenize_batch(texts, langs, index.analysis), maxlen=0)
 
 
 class Searcher:
@@ -62,8 +67,21 @@ class Searcher:
     def __init__(self, index: IndexReader, scheme: Scheme | None) -> None:
         self.index, self.scheme = index, scheme
         self.layers = (Layer.WORDS,) if scheme or index.analysis.raw else (Layer.WORDS, Layer.GRAMS)
-        # Scaling to unit length needs every term.
-        self._searches = _SEARCHES_BEFORE_LOADING if scheme and scheme.unit_length else 0
+        self._searches = 0
+        self._reads_all = bool(scheme and scheme.unit_length)  # scaling to unit length needs every term
+
+    def count_search(self, may_wait: bool = True) -> None:
+        """A search that may not wait for the whole index has it read in the background."""
+        self._searches += 1
+        if self._searches > _SEARCHES_BEFORE_LOADING and may_wait:
+            self._reads_all = True
+        elif self._searches == _SEARCHES_BEFORE_LOADING + 1:
+            Thread(target=self._read_all, daemon=True).start()
+
+    def _read_all(self) -> None:
+        with suppress(PipelineError, OSError, MemoryError):  # searches go on picking their terms
+            _ = self._all_weights, self._all_labels
+            self._reads_all = True
 
     def _weigh(self, terms: Hashes | None) -> TermWeights:
         counts = self.index.counts(self.layers, terms)
@@ -84,15 +102,12 @@ class Searcher:
 
     def weights(self, terms: Sequence[Hashes]) -> TermWeights:
         """The weights of at least these terms."""
-        self._searches += 1
-        if self._searches > _SEARCHES_BEFORE_LOADING:
-            return self._all_weights
-        return self._weigh(distinct(np.concatenate(terms)))
+        return self._all_weights if self._reads_all else self._weigh(distinct(np.concatenate(terms)))
 
     def labels_of(self, docs: list[int]) -> list[tuple[str, str]]:
         """Their ids and titles."""
         documents = self.index.documents
-        if self._searches > _SEARCHES_BEFORE_LOADING or len(docs) > len(documents):
+        if self._reads_all or len(docs) > len(documents):
             return list(map(self._all_labels.__getitem__, docs))
         return list(zip(documents.names_of(docs), documents.titles_of(docs), strict=True))
 
