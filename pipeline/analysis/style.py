@@ -43,6 +43,7 @@ class KeywordStyle:
     longest: int  # words in a phrase
     tf_power: float
     idf_power: float
+    plain_powers: Sequence[float]  # the same two for --plain, whose scores do not change when the others are fitted
     # `size`
     phrase: float  # for two words
     further_word: float  # for each one more

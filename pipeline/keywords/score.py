@@ -30,7 +30,8 @@ class Scores:
     def __init__(self, candidates: Candidates, frequencies: Frequencies, options: KeywordOptions) -> None:
         self.candidates, self.options, self._frequencies = candidates, options, frequencies
         self.style = style = adapter_for(candidates.lang).style
-        self.scheme: Scheme = chosen_scheme(options.scheme, "salience") or salience(style.tf_power, style.idf_power)
+        powers = style.plain_powers if options.plain else (style.tf_power, style.idf_power)
+        self.scheme: Scheme = chosen_scheme(options.scheme, "salience") or salience(*powers)
         doc, count, words = candidates.doc, candidates.count, slice(candidates.word_pairs)
         length = np.bincount(doc[words], count[words], len(candidates.docs)).astype(np.int64)
         distinct = np.bincount(doc[words], minlength=len(length))
