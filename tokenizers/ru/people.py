@@ -111,7 +111,7 @@ def _agreeing(odds: Floats, fills: Flags, counts: Ints, size: Ints, context: Flo
     return best.compress(changes(owners(counts).take(best))), by_name.max(axis=1)
 
 
-def _attested(doc: Ints, form: Ints, counts: Ints, lemma: Ints, is_as_written: Flags, doubt: Ints) -> Floats:
+def _attested(doc: Ints, form: Ints, counts: Ints, lemma: Ints, is_as_written: Flags, doubt: Floats) -> Floats:
     """How much likelier its document makes each option. `lemma` numbers the pairs of a document and a word.
 
     `doubt` is how much each token speaks against inventing a form that the document never has.
@@ -138,7 +138,7 @@ def _nominatives(tokens: Tokens, token: Ints, size: Ints, context: Floats) -> tu
     word, cells = lexicon.word[option], lexicon.grammar[option]
     fills, lemma = cells[:, None] & _CELLS != 0, numbered(doc.repeat(counts).astype(np.int64) << 32 | word)[1]
     is_governed = (context[:, 0] < _ODDS_OF_CELL[-1]).repeat(size)  # a preposition rules the nominative out
-    doubt = np.where(is_governed, 0, 1 + is_lone)
+    doubt = np.where(is_governed, 0, np.where(is_lone, 2, 0.5))
     odds = lexicon.prior[option] * _attested(doc, form, counts, lemma, has(cells, m.FIXED), doubt)
     chosen, _ = _agreeing(odds, fills, counts, size, context)
     # The document's names then vote, the full ones most, so that a doubtful form follows the others.
