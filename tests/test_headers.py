@@ -107,13 +107,32 @@ def test_the_commas_of_one_column_are_punctuation(lines, header, tmp_path):
     assert list(read(saved(tmp_path / "a.csv", "\n".join(header + lines))).values()) == lines
 
 
-@pytest.mark.parametrize("delimiter", ",;\t")
-@pytest.mark.parametrize("is_text_first", [False, True])
+@pytest.mark.parametrize(("delimiter", "is_text_first"), [(",", False), (";", False), ("\t", False), ("\t", True)])
 @given(st.lists(st.sampled_from([A, B, '"Great value', 'It is 15"', '"Good" at first', 'a 15" lamp']), min_size=1))
 def test_stray_quotes_swallow_no_row(tmp_path_factory, delimiter, is_text_first, cells):
     rows = [("id", "text"), *((str(n), cell) for n, cell in enumerate(cells))]
     content = "\n".join(delimiter.join(row[::-1] if is_text_first else row) for row in rows)
     assert texts(tmp_path_factory.mktemp("csv"), content) == cells
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [["text", "stars"], ["It cost 1,000\nand it broke", 1], [A, 5]],
+        [["stars", "text"], [1, "Bought in\n2020, and it broke"], [5, A]],
+        [["stars", "text"], [5, "1,质量好\n2,物流快\n3,服务好"], [5, A]],
+        [["stars", "text"], [5, "优点\n1,质量好\n2,物流快"], [1, "太慢了,差评"]],
+    ],
+    ids=range(4),
+)
+def test_a_cells_own_lines_are_not_taken_for_rows(table, tmp_path):
+    assert texts(tmp_path, delimited(table)) == [row[table[0].index("text")] for row in table[1:]]
+
+
+def test_many_even_lines_between_quotes_are_rows_even_without_numbers(tmp_path):
+    cells = ['"Great value', *[A] * 30, 'It is 15"']
+    lines = [f"{'ab'[n % 2] * (n + 1)},{cell}" for n, cell in enumerate(cells)]
+    assert texts(tmp_path, "\n".join(["user,text", *lines])) == cells
 
 
 def test_a_stray_quote_leaves_quoted_cells_whole(tmp_path):

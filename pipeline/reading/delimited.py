@@ -17,6 +17,7 @@ _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
 _NO_DELIMITER = "\x1f"  # for one column, whose commas are punctuation
 _NEARLY_ALL = 0.8
 _LONGEST_VALUE = 200
+_LONGEST_LIST = 20  # in lines, within one cell
 
 Dialect = dict[str, Any]
 
@@ -36,20 +37,45 @@ def _is_value(cell: str) -> bool:
     return len(cell) < _LONGEST_VALUE and shape_of(cell) in (Shape.VALUE, Shape.CODE)
 
 
+def _least_rows(lines: list[str], dialect: Dialect) -> int:
+    """How many lines between two quotes must look like rows before they are taken for rows.
+
+    A text seldom holds tabs, but its lines may well start `1,` and `2,`. A program that quotes such a text quotes
+    others too.
+    """
+    delimiter = dialect["delimiter"]
+    quoted = (line for line in lines if line.count('"') % 2 == 0 and '"' in line)
+    is_escaped = any('""' in line or len(_as_typed(line, dialect)) <= line.count(delimiter) for line in quoted)
+    return _LONGEST_LIST if is_escaped and delimiter != "\t" else 2
+
+
+def _have_width(lines: list[str], width: int, delimiter: str) -> bool:
+    """In prose and verse, a space or the line's end follows a comma."""
+    even = [line.count(delimiter) == width - 1 and line.partition(delimiter)[2][:1].strip() for line in lines]
+    return sum(map(bool, even)) >= _NEARLY_ALL * len(lines)
+
+
 def _are_rows(lines: list[str], width: int, delimiter: str) -> bool:
     """Whether the lines between two quotes are rows of the table, and not the lines of one cell."""
     first = lines[0].split(delimiter)
-    if width < 2 or len(first) < width:
+    if width < 2 or len(first) < width or lines[-1].count(delimiter) < width - 1:
         return False
-    # A text's own commas shift the cells after it, so places are counted from both ends.
-    places = [place for place in range(1 - width, width - 1) if _is_value(first[place])]
+    if len(lines) >= _LONGEST_LIST and _have_width(lines[:_LONGEST_LIST], width, delimiter):
+        return True
+    if len(first) > width:
+        return False
+    places = [place for place, cell in enumerate(first) if _is_value(cell)]
+    if delimiter != "\t" and len(lines) == 2:  # `"It cost 1,000` is no row, so only what precedes the quote counts
+        places = [place for place in places if '"' not in "".join(first[:place])]
 
     def is_like_first(line: str) -> bool:
-        if len(cells := line.split(delimiter)) < width:
+        cells = line.split(delimiter)
+        is_punctuation = delimiter != "\t" and f"{delimiter} " in line and f"{delimiter} " not in lines[0]
+        if len(cells) < width or is_punctuation:
             return False
         if places:
             return any(_is_value(cells[place]) for place in places)
-        return delimiter == "\t" or cells[0] == first[0] or cells[-1].strip() == first[-1].strip()
+        return delimiter == "\t" or cells[0] == first[0]
 
     if not is_like_first(lines[-1]):
         return False
@@ -57,7 +83,7 @@ def _are_rows(lines: list[str], width: int, delimiter: str) -> bool:
     return sum(map(is_like_first, others)) >= _NEARLY_ALL * len(others)
 
 
-def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[list[str]]:
+def _rows(lines: Iterable[str], dialect: Dialect, least_rows: int = 2) -> Iterator[list[str]]:
     """A stray quote, as in `15" screen`, never swallows the rows that follow it."""
     lines, delimiter = iter(lines), dialect["delimiter"]
     taken: list[str] = []
@@ -72,7 +98,7 @@ def _rows(lines: Iterable[str], dialect: Dialect) -> Iterator[list[str]]:
     while True:
         try:
             for cells in reader:
-                if len(taken) == 1 or not _are_rows(taken, width or len(cells), delimiter):
+                if len(taken) < least_rows or not _are_rows(taken, width or len(cells), delimiter):
                     width = len(cells) if len(cells) > 1 else width
                     yield cells
                 else:
@@ -132,4 +158,4 @@ def delimited_rows(text: Iterator[str], preferred: str, text_columns: Sequence[s
     if lines and (declared := _DECLARED_DELIMITER.fullmatch(lines[0])):
         delimiters, lines = declared[1], lines[1:]
     dialect = _dialect(lines, delimiters, text_columns)
-    return _rows(chain(lines, text), dialect), dialect["delimiter"]
+    return _rows(chain(lines, text), dialect, _least_rows(lines, dialect)), dialect["delimiter"]

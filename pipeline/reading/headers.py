@@ -41,7 +41,7 @@ def _vote(cell: str, shape: Shape, below: Sequence[tuple[str, Shape]]) -> int:
     if cell.endswith(PROMPT_ENDINGS):
         return 0 if any(other.endswith(cell[-1]) for other, _ in below[:3]) else 1
     if shape is Shape.PROSE:
-        return -1
+        return -_SURE
     return 1 if shape is Shape.CODE or "_" in cell or names_writing(cell) else 0
 
 
@@ -104,6 +104,6 @@ def find_header(head: Sequence[Sequence[str]], text_columns: Sequence[str]) -> H
     if is_numbered:
         return Header(None)
     # With no sign either way, a table of several columns usually has a header, and a plain list has none.
-    if usual > 1:
+    if usual > 1 and (scores[best] or Shape.PROSE not in shapes[best]):
         return Header(best, is_doubtful=not scores[best])
     return Header(best if scores[best] else None, is_doubtful=True)
