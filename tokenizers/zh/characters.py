@@ -38,15 +38,15 @@ SYLLABLES = frozenset(
     "津京喀卡凯坎康考柯科可克肯孔库夸奎昆拉腊莱来赖兰朗劳勒雷蕾累黎里理利莉丽历连廉良列烈林琳留柳龙隆卢鲁陆路露吕伦罗洛马玛迈麦"
     "曼芒毛茅梅门蒙孟米密敏明缪摩莫默姆木穆慕拿那纳娜乃奈南瑙内嫩尼妮涅宁纽农努诺欧帕派潘庞佩培彭蓬皮匹平珀泼蒲浦普齐奇契恰乔切钦"
     "琴琼丘让热仁日荣茹瑞若撒萨塞赛桑瑟森沙莎珊尚绍舍申什圣施诗史士舒朔丝司斯松苏绥孙梭索塔泰坦汤唐陶特滕提廷通图土吐托陀娃瓦万旺"
-    "威韦维魏温文翁沃乌武伍西希锡悉席夏仙香肖晓谢辛欣新兴休修许逊雅亚娅延扬杨耶叶伊依易因音英永尤约泽扎札詹哲珍芝治朱兹孜卓宗祖佐"
+    "威韦维魏温文翁沃乌武伍西希锡悉席夏仙香肖晓谢辛欣兴休修许逊雅亚娅延扬杨耶叶伊依易因音英永尤约泽扎札詹哲珍芝治朱兹孜卓宗祖佐"
     "妲黛蒂缇娅冉儒蕾沛裘覃婕茜蔻侬珂玫瑙邬芮讷璐噶瓒赞藏卞迭岑岱铎菈嘎翰胥萝涅什切汗力吾买苗"
 )
 # Those that are everyday words too, so that one of them beside a name is seldom part of it.
 EVERYDAY_SYLLABLES = frozenset(
-    "爱保本比采查大代当道得东多法高根果海黑华加金京可来里理历连留路门明拿那南内派平让热日通图万新因永约力买"
+    "爱保本比采查大代当道得东多法高根果海黑华加金京可来里理历连留路门明拿那南内派平让热日通图万因永约力买"
 )
 # Those that may well be the verb or adverb after a name.
-VERB_SYLLABLES = frozenset("爱保比查当得可来连留拿那内派让日因道代采新本高力买")
+VERB_SYLLABLES = frozenset("爱保比查当得可来连留拿那内派让日因道代采本高力买")
 NAME_DOTS = frozenset("·•‧")
 
 # Function words and plain verbs. Where jieba has to guess at a word, it takes them in.

@@ -41,9 +41,10 @@ def roles_in_context(tokens: Tokens) -> Ints:
 
 
 def joins(left: Traits, right: Traits) -> Flags:
-    """A name with a verb is a clause. A name and a title, or two places, are two things."""
+    """A name with a verb is a clause. A name and a title, or two places, are two things; 北京时间 is none."""
     either, both = left.grammar | right.grammar, left.grammar & right.grammar
     is_apart = ((either & Flag.PROPER > 0) & (either & (Flag.VERB | Flag.TITLE) > 0)) | (both & Flag.PLACE > 0)
     is_apart |= (right.grammar & Flag.PLACE > 0) & (left.grammar & Flag.PROPER == 0)
+    is_apart |= (left.grammar & Flag.PLACE > 0) & (right.role == Role.GENERIC)
     is_apart |= (either & Flag.TITLE > 0) & (either & (Flag.MAY_BE_NAME | Flag.VERB) > 0)
     return np.logical_not(is_apart)

@@ -34,6 +34,7 @@ _OUTSIDE_COMPOUNDS = _NO_TOPIC | STOP
 _is_numeral = one_of("〇零一二两三四五六七八九十百千万亿几")
 _MEASURES = "年月日届次名位项条件张只辆艘架所座份亩吨岁号"
 _is_plain_measure, is_measure = one_of(_MEASURES), one_of(_MEASURES + "人元户台个家批种类天点")
+_is_estimate, _is_counted = one_of("数余"), one_of("人名事次年天")  # as in 数百人
 _is_large_numeral, _is_unit = one_of("万亿"), one_of("人元吨亩户台辆")
 _is_suffix = one_of(
     "化性率度量型式法器剂体学论者员家权制业力值场站机仪品物素类系层面线区群流源期界链网端版库车包图波派谱病酶奖教"
@@ -42,7 +43,7 @@ _is_suffix = one_of(
 _ends_noun = one_of("性率度量器剂学症病果花")
 _is_prefix = one_of("大小非微总多单双半反抗亚副全零")
 _is_complement = one_of("到出上下来去成至于为给住完好开起过着了掉得满向往在自有")  # as in 增至, 走上
-_ends_clause = one_of("于起了的着您内")  # as in 致力于, 即日起
+_ends_clause = one_of("于起了的着您内副")  # as in 致力于, 即日起
 _is_light_verb = one_of("谋通致作促迎乘抓搞做有")
 _ends_short_name = one_of("盟协军共委联行视")  # as in 欧盟, 政协
 _is_glued_before, _is_glued_after = one_of(chars.GLUED_BEFORE), one_of(chars.GLUED_AFTER)
@@ -72,7 +73,7 @@ def _is_clause(word: str) -> bool:
 
 def _has_object(word: str) -> bool:
     """As in 通电话 and 作贡献."""
-    return entry(word[1:])[0] in ("n", "vn")
+    return entry(word[1:])[0] in ("n", "vn", "t")
 
 
 def _has_predicate(word: str) -> bool:
@@ -88,6 +89,9 @@ def roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
     tagged = _ROLE_OF_TAG.take(words.tag)
     first, last, is_guess = words.first, words.last, words.is_guess
     is_amount = (words.size == 2) & _is_numeral(first) & is_measure(last)
+    is_count = (
+        (_is_numeral(first) | _is_estimate(first)) & _is_counted(last) & (words.size < 4) & ~words.tagged("nr ns")
+    )
     is_adverb = among(opinions.FUNCTION_WORDS, words.forms.string)
     may_be_clause = (words.size == 4) | ((words.size > 4) & ~words.tagged("ns nt"))
     rules = (
@@ -96,7 +100,7 @@ def roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
         (tagged == Role.STOP, Role.STOP),
         (words.size == 1, _character_roles(words, tagged, is_adverb)),
         ((tagged == Role.NUMBER) | (is_amount & _is_large_numeral(first) & _is_unit(last)), Role.NUMBER),
-        (is_amount | is_adverb, Role.OTHER),
+        (is_amount | is_count | is_adverb, Role.OTHER),
         (people.is_known_person(words), Role.PERSON),
         (transliterations.is_transliteration(words) & words.tagged("- nr nz") & (words.size > 2), Role.NAME),
         (is_guess & (_is_glued_before(first) | _is_glued_after(last)), Role.OTHER),
