@@ -1,8 +1,8 @@
 """The evidence for each proposal. A feature is named "factor: detail", and `explain` shows each factor's product.
 
 An example is judged as if it were new: every figure leaves out what its own tags added. That leaves its own tags
-one use short of the others, and where all tags are used equally often, a ranker could tell them by that. So each feature
-that grows with a tag's uses is marked with a +, and may only count in the tag's favour.
+one use short of the others, and where all tags are used equally often, a ranker could tell them by that. So every
+feature that grows with a tag's uses is marked with a +, and may only count in the tag's favour.
 """
 
 import numpy as np
@@ -12,13 +12,13 @@ from pipeline.arrays import Flags, Floats, Hashes, Ints, places_in_runs, where
 from pipeline.hashes import chain, hash_numbers
 from pipeline.learning.examples import NEIGHBOUR_TERMS, Examples
 from pipeline.learning.habits import MENTION, WORD, occasions_in
-from pipeline.learning.matrices import ABSENT, cells, picked, places_in, records, rows_of
+from pipeline.learning.matrices import ABSENT, cells, columns_of, picked, places_in, records, rows_of
 from pipeline.learning.profiles import Profiles
 from pipeline.learning.proposals import fragments_among, propose
 from pipeline.learning.tags import NEW
 from pipeline.nearest import Matches, top_products
 
-_NEIGHBOURS = 30
+_NEIGHBOURS, _NEAREST = 30, 8
 Features = dict[str, Floats]
 
 
@@ -39,8 +39,7 @@ class Evidence:
         else:
             self._given, self._predicted = examples.tags.given[own], examples.ridge.predict_left_out(own)
         self.neighbours = self._neighbours()
-        closeness, doc = self.neighbours.score.astype(np.float64) ** 2, self.neighbours.row
-        self._vote = self._votes(closeness / np.bincount(doc, closeness).take(doc))
+        self._vote = self._shares(_NEIGHBOURS)
         self.proposals = propose(profiles, self._vote + self._predicted, lambda doc, tag: self._uses(doc, tag) > 0)
         self.fragments = fragments_among(self.proposals, profiles.shortlist)
 
@@ -56,6 +55,12 @@ class Evidence:
         given, (doc, example, _) = self._examples.tags.given, self.neighbours
         return csr_matrix((weight, (doc, example)), (self._documents, given.shape[0])) @ given
 
+    def _shares(self, voters: int) -> csr_matrix:
+        """Each tag's share of the nearest examples, of which the closer count for more."""
+        doc, _, similarity = self.neighbours
+        closeness = similarity.astype(np.float64) ** 2 * (places_in_runs(doc) < voters)
+        return self._votes(closeness / np.bincount(doc, closeness).take(doc))
+
     def _uses(self, doc: Ints, tag: Ints) -> Floats:
         """How many other examples have the tag."""
         uses: Floats = picked(self._examples.uses, tag) - cells(self._given, doc, tag)
@@ -66,14 +71,18 @@ class Evidence:
         return places_in(chain(words.word, hash_numbers(words.doc)), chain(word, hash_numbers(doc)))
 
     def features(self) -> Floats:
-        doc, _, listed, mentioned = self.proposals
-        columns = {"base: constant": np.ones(len(doc))}
-        for table, row in ((self._profiles.shortlist.features, listed), (self._profiles.mentions.features, mentioned)):
-            found = picked(table, row)
-            columns |= {name: found[name] for name in found.dtype.names or ()}
-        return records(columns | self._popularity(columns) | self._likeness() | self._coverage() | self._habits())
+        constant = {"base: constant": np.ones(len(self.proposals.doc))}
+        return records(
+            constant | self._text() | self._popularity() | self._likeness() | self._coverage() | self._habits()
+        )
 
-    def _popularity(self, text: Features) -> Features:
+    def _text(self) -> Features:
+        _, tag, listed, mentioned = self.proposals
+        as_keyword = columns_of(picked(self._profiles.shortlist.features, listed))
+        if_known = {f"{name} if known": column * (tag != NEW) for name, column in as_keyword.items()}
+        return as_keyword | if_known | columns_of(picked(self._profiles.mentions.features, mentioned))
+
+    def _popularity(self) -> Features:
         doc, tag, _, mentioned = self.proposals
         is_known, is_mentioned, uses = tag != NEW, mentioned != ABSENT, self._uses(doc, tag)
         in_text = self._examples.habits.named[MENTION].of(hash_numbers(tag)).chosen
@@ -83,8 +92,6 @@ class Evidence:
             "habit: known": is_known,
             "+habit: used twice or more": uses > 1,
             **_by_mention(popularity, is_mentioned),
-            "text: known and listed": is_known * text["text: listed"],
-            "text: rank if known": is_known * text["text: rank"],
         }
 
     def _likeness(self) -> Features:
@@ -92,6 +99,7 @@ class Evidence:
         predicted = cells(self._predicted, doc, tag)
         likeness = {
             "+neighbours: vote": np.sqrt(cells(self._vote, doc, tag)),
+            "+neighbours: vote of the nearest": np.sqrt(cells(self._shares(_NEAREST), doc, tag)),
             "+neighbours: count": np.log1p(cells(self._votes(np.ones(len(self.neighbours.row))), doc, tag)),
             "+neighbours: ridge": predicted,
             "+neighbours: root of ridge": np.sqrt(predicted),

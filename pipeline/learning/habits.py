@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 
 from pipeline.arrays import Floats, Hashes, Ints, concatenated, locate, numbered, sum_by_key
 from pipeline.hashes import chain, hash_numbers
-from pipeline.learning.matrices import cells
+from pipeline.learning.matrices import cells, columns_of
 from pipeline.learning.profiles import Profiles
 from pipeline.learning.tags import KnownTags
 
@@ -51,8 +51,8 @@ def occasions_in(profiles: Profiles, tags: KnownTags, given: csr_matrix) -> Iter
     chosen = cells(given @ tags.words, words.doc, tags.word_numbers(words.word))
     yield occasions(WORD, words.doc, words.word, words.prominence, chosen)
     chosen = cells(given, shortlist.doc, shortlist.tag)
-    for name in shortlist.cues.dtype.names or ():
-        yield occasions(name, shortlist.doc, shortlist.cues[name], shortlist.prominence, chosen)
+    for name, cue in columns_of(shortlist.cues).items():
+        yield occasions(name, shortlist.doc, cue, shortlist.prominence, chosen)
 
 
 def merged(*parts: Habit) -> Habit:

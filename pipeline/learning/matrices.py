@@ -63,3 +63,8 @@ def records(columns: Mapping[str, Floats], dtype: type = np.float32) -> Floats:
     for name, column in columns.items():
         table[name] = column
     return table
+
+
+def columns_of(table: Floats) -> dict[str, Floats]:
+    """The reverse of `records`."""
+    return {name: table[name] for name in table.dtype.names or ()}

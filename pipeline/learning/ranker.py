@@ -21,7 +21,7 @@ _PRIOR = {
     "text: length": -0.3,
     "text: mentioned": 1.5,
     "text: mentions": 0.3,
-    "text: known and listed": -1.5,
+    "text: listed if known": -1.5,
     "text: rank if known": 0.3,
     "text: share of its words": 0.8,
     "text: weight of its words": 0.8,
@@ -37,7 +37,7 @@ _PRIOR = {
     "+habit: word before": 0.3,
     "+habit: word after": 0.3,
 }
-_PENALTY = 5.0
+_PENALTY = 4.0
 _MOST_STEPS = 50
 _TOLERANCE = 0.01  # of the loss, which is a sum over proposals
 
