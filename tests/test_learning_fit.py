@@ -32,12 +32,15 @@ def stories(count, seed):
     return rows
 
 
+def saved(rows, path):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+    return path
+
+
 @pytest.fixture
 def corpus(tmp_path):
     def of(rows, **options):
-        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.jsonl"
-        path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
-        return Corpus(path, lang="en", **options)
+        return Corpus(saved(rows, tmp_path / f"{len(list(tmp_path.iterdir()))}.jsonl"), lang="en", **options)
 
     return of
 
@@ -104,9 +107,11 @@ def test_a_sample_of_many_examples_is_enough(corpus, monkeypatch):
     assert np.mean([right for _, right in judged(results, unseen)]) > 0.65
 
 
-def test_results_do_not_depend_on_jobs_or_batches(corpus, tiny_batches, monkeypatch):
+def test_results_do_not_depend_on_jobs_or_batches(corpus, tmp_path, tiny_batches, monkeypatch):
+    examples = saved(stories(60, 1), tmp_path / "examples.jsonl")
+
     def tagged(jobs):
-        results = corpus(stories(30, 2), jobs=jobs).keywords(learn=corpus(stories(60, 1), jobs=jobs))
+        results = corpus(stories(30, 2), jobs=jobs).keywords(learn=examples)
         return [row["keywords"] for row in results], results.quality
 
     whole = tagged(1)
