@@ -42,3 +42,9 @@ def test_title_and_date_columns_can_be_named_later(tmp_path):
                 *corpus.search("cats dogs", where="month=2026-03")[0]["hits"],
             )
         assert [row["title"] for row in found] == ["x", "x"]
+
+
+def test_a_raw_index_ranks_terms_as_its_files_do(tmp_path):
+    files = Corpus.from_texts(["東京大学の経済政策", "第一行と第二行", "red apples, 123"], raw=True)
+    files.index(tmp_path / "a.idx")
+    assert list(Corpus(tmp_path / "a.idx").terms()) == list(files.terms())

@@ -86,7 +86,7 @@ def _packed(counts: TermCounts) -> Packed:
 
 def analyse_segment(packed_texts: list[bytes], langs: list[str], analysis: Analysis) -> Packed:
     blobs, batches = list(map(unpack, packed_texts)), []
-    counters: list[Counter[Any]] = [LayerCounter((Layer.WORDS, Layer.GRAMS)), PostingsCounter()]
+    counters: list[Counter[Any]] = [LayerCounter((Layer.WORDS, Layer.GRAMS)), PostingsCounter(analysis.raw)]
     for run in runs_of(list(map(len, blobs)), LARGEST_BATCH):
         texts = list(map(bytes.decode, blobs[run]))
         counts, keywords = count_texts(texts, langs[run], analysis, counters)
