@@ -222,3 +222,9 @@ def test_opening_words_fit_one_line(text):
 def test_a_title_is_the_given_one_or_ends_with_a_whole_word():
     assert title_of(" Two\nlines ", b"text") == "Two lines"
     assert title_of("", b"seventeen " * 9) == "seventeen " * 5 + "seventeen…"
+
+
+def test_codes_and_versions_equal_only_their_own_spelling():
+    documents = table(sku=["007", "7", "8"], version=["1.1", "1.10", "1.2.3"], rating=["4", "4.0", "5"])
+    wanted = {"sku=007": [0], "sku!=7": [0, 2], "sku=08": [2], "version=1.10": [1], "rating=4": [0, 1]}
+    assert {typed: chosen(documents, typed) for typed in wanted} == wanted

@@ -1,5 +1,6 @@
 """Columns as codes, read as numbers or dates when first asked for, and kept as long as their documents."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
@@ -26,6 +27,7 @@ PERIODS: dict[str, Callable[[date], date]] = {
     "day": lambda day: day,
 }
 _SAMPLE_VALUES = 50
+_CODE = re.compile(r"0\d+|\d+\.\d\d?\.\d+")
 
 
 class Ranks(NamedTuple):
@@ -71,6 +73,11 @@ class Column:
     @cached_property
     def has_numbers(self) -> bool:
         return self._mostly(lambda value: self.number(value) is not None)
+
+    @cached_property
+    def has_codes(self) -> bool:
+        """Whether it holds codes or versions, among which 007 is not 7, nor 1.10 the same as 1.1."""
+        return any(map(_CODE.fullmatch, self.values))
 
     @cached_property
     def has_dates(self) -> bool:

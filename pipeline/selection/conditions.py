@@ -82,7 +82,8 @@ def _matches(column: Column, period: str | None, condition: Condition, reporter:
         if condition.is_ordering or value not in column.code_of_value:
             raise UsageError(f"--where compares whole days; leave out the time of day in '{value}'")
         return column.equals(value)
-    if number is not None and (numbers := column.ranks("number", column.number)).keys and not period:
+    is_code = value in column.code_of_value and not condition.is_ordering and column.has_codes
+    if number is not None and not is_code and (numbers := column.ranks("number", column.number)).keys and not period:
         if condition.is_ordering:
             column.warn_of(numbers.of_doc < 0, f"no number in the column '{column.name}'", reporter)
         return _compared(numbers, operator, number, number)
