@@ -22,6 +22,7 @@ _POSSIBLE_END = re.compile(rf"[《「『（(][^《》「」『』（）()]{{0,80
 _AFTER_QUOTATION = tuple("とっはがをのにでもや的，、,。")
 _LAST_WORD = re.compile(r"(\d ?)?([^\W\d_]*)$")
 _NEXT_WORD = re.compile(r"\s+(\W{0,4})(\w)")
+_NEXT_WORD_UNSPACED = re.compile(r"(?<=[а-яё]{3}[.!?])()([А-ЯЁ])(?=[а-яё ])")  # in Latin letters it would be code
 _LIST_NUMBER = re.compile(r"\W*[\d.]{1,8}")
 _WORD_REACH = 12
 # Those that lead up to a name or a number. Others, such as etc. and руб., are told by the small letter after them.
@@ -56,8 +57,8 @@ def _ends_spaced_sentence(before: str, marks: str, following: re.Match[str]) -> 
         return False
     if letter.islower() or letter.isdigit():  # many people type no capitals
         return not lead_in and len(word) > 3 and word.lower() not in _CLOSING_ABBREVIATIONS
-    # One letter is an initial or the г. of a town, but not in 2020 г. or и т.д.
-    return len(word) != 1 or bool(number) or word in "дп"
+    # One letter is an initial or the г. of a town, but not in 2020 г., и т.д. or это я.
+    return len(word) != 1 or bool(number) or word in "дпя"
 
 
 def _ends_sentence(paragraph: str, start: int, found: re.Match[str]) -> bool:
@@ -69,9 +70,9 @@ def _ends_sentence(paragraph: str, start: int, found: re.Match[str]) -> bool:
     before = paragraph[max(start, marks_start - 2 * _WORD_REACH) : marks_start].lstrip()
     if marks == "．":
         return has_unspaced(before[-1:]) or not before[-1:].isalnum()
-    if marks[0] in _WIDE_MARKS or (has_unspaced(before[-1:]) and marks[0] in "!?"):
+    if not set(marks).isdisjoint(_WIDE_MARKS) or (has_unspaced(before[-1:]) and marks[0] in "!?"):
         return marks[-1] not in _CLOSERS or not paragraph.startswith(_AFTER_QUOTATION, end)
-    following = _NEXT_WORD.match(paragraph, end)
+    following = _NEXT_WORD.match(paragraph, end) or _NEXT_WORD_UNSPACED.match(paragraph, end)
     return following is not None and (has_unspaced(before[-1:]) or _ends_spaced_sentence(before, marks, following))
 
 
