@@ -36,6 +36,13 @@ def test_a_clear_row_keeps_its_language():
     assert langs(Corpus.from_texts(texts))[-3:] == ["zh", "ru", "en"]
 
 
+def test_a_long_product_name_does_not_make_a_review_english():
+    russian, japanese = "Купил iPhone Pro Max Titanium Blue", "Apple MacBook Pro Space Black Thunderbolt 購入"
+    assert langs(Corpus.from_texts([russian, "Завод выпускает батареи."])) == ["ru", "ru"]
+    assert langs(Corpus.from_texts([japanese, JAPANESE[0]])) == ["ja", "ja"]
+    assert langs(Corpus.from_texts([russian, japanese, "Fast delivery"])) == ["en"] * 3
+
+
 def test_the_nearest_clear_documents_decide_in_a_mixed_folder(tmp_path):
     files = {"a.csv": [*JAPANESE, "高橋"], "b.csv": [*CHINESE, "高橋"], "ja/a.txt": JAPANESE, "ja/b.txt": ["高橋"]}
     files |= {"x.txt": ["中国人民"], "y.txt": ["東京駅"]}

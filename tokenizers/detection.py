@@ -32,6 +32,7 @@ _SCRIPT_WEIGHTS = np.array([6, 2.5, 2.5, 1])
 _LANGUAGE_OF_SCRIPT = np.array([_ZH, _RU, _EN, _EN])
 _NOT_LETTERS = "ヽヾゝゞﾞﾟ"  # of any use only after another letter, and the arms and eyes of emoticons
 
+_RIVAL_SHARE = 0.3  # a short review's own words may be outweighed by a product's name in Latin letters
 _KANA_SHARE = 0.15
 # Chinese function words and its comma. Japanese has the second kind too, as in 目的 and 現在.
 _SIGN_WEIGHTS = dict.fromkeys("是这這们們嗎與很呢吧", 2) | dict.fromkeys("，的了在", 1)
@@ -98,9 +99,12 @@ def detect(texts: Sequence[str]) -> tuple[Ints, dict[int, str]]:
     counts = (samples.total(in_word & (script_of_char == script)) for script in range(_NO_SCRIPT))
     letters = np.stack(list(counts), axis=1)
     has_words = letters.any(axis=1)
-    script = np.where(has_words, (letters * _SCRIPT_WEIGHTS).argmax(axis=1), _LATIN)
+    weights = letters * _SCRIPT_WEIGHTS
+    script = np.where(has_words, weights.argmax(axis=1), _LATIN)
     guess = _LANGUAGE_OF_SCRIPT.take(script)
     could_be = np.where(has_words, 1 << guess, (1 << len(LANGUAGES)) - 1)
+    for other, languages in ((_CYRILLIC, 1 << _RU), (_EAST_ASIAN, 1 << _ZH | 1 << _JA)):
+        could_be[(script == _LATIN) & (weights[:, other] > _RIVAL_SHARE * weights[:, _LATIN])] |= languages
     if len(docs := where(script == _EAST_ASIAN)):
         kana = samples.total(in_word & (classes == KANA)).take(docs)
         is_japanese, is_clear = _chinese_or_japanese(samples, docs, letters[docs, _EAST_ASIAN] - kana, kana)
