@@ -2,21 +2,22 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Self
 
 from pipeline.analysis.chars import encodable
+from pipeline.arguments import NEW_TEXT_ID, Path, Texts, at_least_one, keyword_options, listed
 from pipeline.counting.layers import LayerCounter
 from pipeline.counting.passes import CountingPasses
 from pipeline.errors import UsageError, require
-from pipeline.inputs import Options
+from pipeline.execution.runner import RowJobs
 from pipeline.keywords.passes import all_terms, count_candidates
 from pipeline.keywords.ranking import keyword_rows
+from pipeline.keywords.score import KeywordOptions
 from pipeline.options import DEFAULT_THRESHOLD
 from pipeline.output.results import Results
 from pipeline.reading.formats import kind_of
-from pipeline.reading.sources import Source, text_source
+from pipeline.reading.sources import Source
 from pipeline.rows import (
     ContextRow,
     DocumentRow,
@@ -31,12 +32,13 @@ from pipeline.rows import (
     TermRow,
     TokensRow,
 )
-from pipeline.steps import NEW_TEXT_ID, Path, Steps, Texts, at_least_one, described, keyword_options, listed
+from pipeline.steps import Steps, described
 from pipeline.weighting import chosen_scheme, scheme_named
 
 # The features that need SciPy or SQLite are imported where they are used, since that takes a while.
 if TYPE_CHECKING:
     from pipeline.export.matrix import Matrix
+    from pipeline.index.saved import SavedIndex
 
 
 class Corpus(Steps):
@@ -44,38 +46,6 @@ class Corpus(Steps):
 
     >>> Corpus("docs/", lang="zh").keywords(top=5)
     """
-
-    @classmethod
-    def from_texts(
-        cls, texts: Iterable[str | None] | Mapping[Any, str], name: str | None = None, **options: Unpack[Options]
-    ) -> Self:
-        """From strings, a mapping of id to text, or a pandas or Polars column.
-
-        With a `name`, indexing texts of that name again updates them, as for a folder.
-        """
-        corpus = cls(**options)
-        corpus._inputs.given.append(text_source(texts, name))
-        corpus._caller_index = getattr(texts, "index", None) if hasattr(texts, "iloc") else None
-        return corpus
-
-    @classmethod
-    def open(cls, index: Path, **options: Unpack[Options]) -> Self:
-        """From a saved index, as it is now: later updates are not seen."""
-        corpus = cls(**options)
-        corpus._inputs.add_index(os.fspath(index))
-        return corpus
-
-    def __len__(self) -> int:
-        return len(self._index().documents)
-
-    @property
-    def ids(self) -> list[str]:
-        return list(self._index().documents.names)
-
-    @property
-    def problems(self) -> list[str]:
-        """A message for each input that could not be read so far."""
-        return self.reporter.problems
 
     def document(self, id: str) -> DocumentRow:
         documents = self._index().documents
@@ -95,19 +65,6 @@ class Corpus(Steps):
 
         return summary_of(self._index().documents, self._selected(where), self.reporter)
 
-    def latest(self) -> Self:
-        """This corpus, or a new one if an index of its has been updated since it was opened."""
-        given = self._inputs.given
-        if all(isinstance(source, Source) or not source.is_outdated() for source in given):
-            return self
-        corpus = type(self)(**self._options)
-        for source in given:
-            if isinstance(source, Source):
-                corpus._inputs.given.append(source)
-            else:
-                corpus._inputs.add_index(source.database.path)
-        return corpus
-
     def indexed(self) -> Self:
         """The same documents in an index, a temporary one if need be, which answers many small questions fastest."""
         given = self._inputs.given
@@ -117,10 +74,6 @@ class Corpus(Steps):
         corpus = self.open(path, reporter=self.reporter, jobs=self._options.get("jobs"))
         corpus.source_names = self.source_names
         return corpus
-
-    def check_output(self, path: Path) -> None:
-        """Refuse a path that would overwrite one of the inputs."""
-        self._inputs.check_output(os.fspath(path))
 
     @described
     def keywords(
@@ -159,8 +112,7 @@ class Corpus(Steps):
         if sum(option is not None for option in (by, background, text)) > 1:
             raise UsageError("give only one of --by, --background and a text")
         against = self._background(background) if background else None
-        options = keyword_options(against.analysis if against else self.analysis, top, scheme, plain, kind)
-        options = replace(options, min_score=min_score)
+        options = keyword_options(against.analysis if against else self.analysis, top, scheme, plain, kind, min_score)
         if text is not None:
             return self._results("keywords", keyword_rows(*self._new_text(text, options.plain), options))
         if by is not None:
@@ -169,16 +121,20 @@ class Corpus(Steps):
             if scheme:
                 self.reporter.warn("--by ranks terms by keyness, so --scheme has no effect")
             return self._results("keywords", keyword_rows_by(self._term_source(options), self._groups(by, where)))
+        return self._results("keywords", self._keyword_rows(options, where, against), stream)
+
+    def _keyword_rows(
+        self, options: KeywordOptions, where: Texts, background: "SavedIndex | CountingPasses | None"
+    ) -> RowJobs:
+        """The main job: read, tokenize and count, gather document frequencies, then weigh and rank."""
         passes = self._read(options.analysis)
         counted = count_candidates(passes, options.plain)
-        if against:
-            frequencies = passes.runner.share(
-                self._frequencies_in(against, all_terms(counted, passes.runner).terms, options.plain)
-            )
+        if background:
+            terms = all_terms(counted, passes.runner).terms
+            frequencies = passes.runner.share(self._frequencies_in(background, terms, options.plain))
         else:
             frequencies = self._frequencies(passes, options.plain)
-        ranked = self._chosen_rows(passes.documents, where, keyword_rows, counted.candidates, frequencies, options)
-        return self._results("keywords", ranked, stream)
+        return self._chosen_rows(passes.documents, where, keyword_rows, counted.candidates, frequencies, options)
 
     def explain(
         self,
@@ -207,7 +163,7 @@ class Corpus(Steps):
 
             question = tag_question(top, known_tags, min_score, listed(terms), scheme=scheme, plain=plain)
             return self._tags(question, learn, tag_column, text, where, stream)
-        options = replace(keyword_options(self.analysis, top, scheme, plain), min_score=min_score)
+        options = keyword_options(self.analysis, top, scheme, plain, min_score=min_score)
         terms = listed(terms)
         if text is not None or id is not None:
             if terms:

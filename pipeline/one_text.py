@@ -5,6 +5,7 @@ from typing import Unpack
 from pipeline.analysis.batches import tokenize_batch
 from pipeline.analysis.chars import encodable
 from pipeline.analysis.roles import Role
+from pipeline.arguments import NEW_TEXT_ID, Texts, keyword_options, language_of
 from pipeline.errors import UsageError
 from pipeline.inputs import Inputs, Options
 from pipeline.keywords.candidates import CandidateCounter
@@ -13,7 +14,6 @@ from pipeline.keywords.ranking import keyword_rows
 from pipeline.options import Analysis
 from pipeline.reporting import Reporter
 from pipeline.rows import Keyword
-from pipeline.steps import NEW_TEXT_ID, Texts, keyword_options, language_of
 
 
 def _prepared(text: str, options: Options) -> tuple[str, str, Analysis]:

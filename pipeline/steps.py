@@ -1,13 +1,13 @@
-"""What a corpus holds, and the steps that its commands share. Each step is done when first needed, and once."""
+"""The base of `Corpus`: opening and closing, and the steps that commands share. Each step is done once."""
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
-from pipeline.analysis.batches import identify
 from pipeline.analysis.chars import encodable
+from pipeline.arguments import NEW_TEXT_ID, Path, Texts, at_least_one, language_of, listed
 from pipeline.arrays import Flags, Hashes
 from pipeline.counting.frequencies import Frequencies
 from pipeline.counting.passes import CountingPasses
@@ -16,13 +16,12 @@ from pipeline.execution.local import LocalRunner
 from pipeline.execution.runner import Ref, RowJobs, Runner
 from pipeline.inputs import Inputs, Options
 from pipeline.keywords.candidates import CandidateCounter, Candidates, terms_and_lines
-from pipeline.keywords.features import KIND_NAMES
 from pipeline.keywords.passes import corpus_frequencies, count_candidates
 from pipeline.keywords.score import KeywordOptions
 from pipeline.options import Analysis
 from pipeline.output.question import Question
 from pipeline.output.results import Results
-from pipeline.reading.sources import Source
+from pipeline.reading.sources import Source, text_source
 from pipeline.reporting import Reporter
 from pipeline.selection.rows import chosen_rows
 from pipeline.storage import Documents, DocumentStore
@@ -41,40 +40,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 S = TypeVar("S", bound="Steps")
 P = ParamSpec("P")
-Path = str | os.PathLike[str]
-Texts = str | Iterable[str]  # one value of a repeatable option, or several
 # A text as a batch of its own, with the frequencies of its terms in the corpus.
 OneText = tuple[list[Candidates], list[str], Frequencies]
-NEW_TEXT_ID = "text"
-
-
-def listed(given: Texts) -> list[str]:
-    # Rows must not hold a subclass of str, such as NumPy's.
-    return [encodable(str(text)) for text in ([given] if isinstance(given, str) else given)]
-
-
-def at_least_one(**numbers: int | None) -> None:
-    for name, number in numbers.items():
-        if number is not None and number < 1:
-            raise UsageError(f"--{name.replace('_', '-')} must be at least 1, not {number}")
-
-
-def keyword_options(
-    analysis: Analysis, top: int, scheme: str | None = None, plain: bool = False, kind: Texts = ()
-) -> KeywordOptions:
-    at_least_one(top=top)
-    chosen_scheme(scheme, "salience")
-    kinds = tuple(map(str.lower, listed(kind)))
-    if unknown := set(kinds) - set(KIND_NAMES):
-        raise UsageError(f"unknown kind '{min(unknown)}': choose from name, noun, opinion")
-    return KeywordOptions(analysis, top, scheme, plain or analysis.raw, kinds)
-
-
-def language_of(text: str, analysis: Analysis, reporter: Reporter) -> str:
-    found = identify([text.encode(errors="replace")], analysis)
-    if found.unsupported:
-        reporter.unsupported({NEW_TEXT_ID: found.unsupported[0]})
-    return found.of_doc[0]
 
 
 def described(command: Callable[Concatenate[S, P], Results[T]]) -> Callable[Concatenate[S, P], Results[T]]:
@@ -99,6 +66,55 @@ class Steps:
         self._making, self._is_closed = threading.RLock(), False
         groups = ([source] if isinstance(source, str | os.PathLike) else source for source in sources)
         self._inputs.add_paths((os.fspath(path) for group in groups for path in group), lambda: self._local.folder)
+
+    @classmethod
+    def from_texts(
+        cls, texts: Iterable[str | None] | Mapping[Any, str], name: str | None = None, **options: Unpack[Options]
+    ) -> Self:
+        """From strings, a mapping of id to text, or a pandas or Polars column.
+
+        With a `name`, indexing texts of that name again updates them, as for a folder.
+        """
+        corpus = cls(**options)
+        corpus._inputs.given.append(text_source(texts, name))
+        corpus._caller_index = getattr(texts, "index", None) if hasattr(texts, "iloc") else None
+        return corpus
+
+    @classmethod
+    def open(cls, index: Path, **options: Unpack[Options]) -> Self:
+        """From a saved index, as it is now: later updates are not seen."""
+        corpus = cls(**options)
+        corpus._inputs.add_index(os.fspath(index))
+        return corpus
+
+    def latest(self) -> Self:
+        """This corpus, or a new one if an index of its has been updated since it was opened."""
+        given = self._inputs.given
+        if all(isinstance(source, Source) or not source.is_outdated() for source in given):
+            return self
+        corpus = type(self)(**self._options)
+        for source in given:
+            if isinstance(source, Source):
+                corpus._inputs.given.append(source)
+            else:
+                corpus._inputs.add_index(source.database.path)
+        return corpus
+
+    def check_output(self, path: Path) -> None:
+        """Refuse a path that would overwrite one of the inputs."""
+        self._inputs.check_output(os.fspath(path))
+
+    def __len__(self) -> int:
+        return len(self._index().documents)
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self._index().documents.names)
+
+    @property
+    def problems(self) -> list[str]:
+        """A message for each input that could not be read so far."""
+        return self.reporter.problems
 
     @property
     def analysis(self) -> Analysis:

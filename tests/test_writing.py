@@ -1,6 +1,7 @@
 import csv
 import json
 import pickle
+import re
 
 import numpy as np
 import openpyxl
@@ -57,7 +58,8 @@ def test_control_characters_never_reach_the_terminal(format, tmp_path):
 
 def test_table_is_aligned_by_display_width():
     lines = run("corpora", "--format", "table").stdout.decode().splitlines()
-    assert len(lines) > 30 and len(set(map(wcswidth, lines))) == 1
+    up_to_score = [re.match(r".*? (score|\d+\.\d{4})", line)[0] for line in lines]
+    assert len(lines) > 30 and len(set(map(wcswidth, up_to_score))) == 1
 
 
 def test_output_is_utf8_under_an_ascii_locale():

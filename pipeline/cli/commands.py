@@ -2,12 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from pipeline.cli.answering import answer, opened_corpus, print_rows
 from pipeline.cli.options import (
     by_option,
     common_options,
@@ -26,56 +25,7 @@ from pipeline.errors import UsageError
 from pipeline.options import CHARTS, DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:
-    from pipeline.corpus import Corpus
-    from pipeline.output.results import Results
-
-_CLOSED_PIPE = 141  # what a shell reports for a process that SIGPIPE ended
-_QUALITY = (
-    "learned {tags:,} tags from {examples:,} examples; cross-validated precision {precision:.2f} and "
-    "recall {recall:.2f} (without learning, {plain_precision:.2f} and {plain_recall:.2f})"
-)
-
-
-@contextmanager
-def _corpus(sources: tuple[str, ...], options: dict[str, Any]) -> Iterator["Corpus"]:
-    from pipeline.corpus import Corpus
-
-    with Corpus(sources, reporter=click.get_current_context().obj, **options) as corpus:
-        yield corpus
-
-
-def _print(results: "Results[Any]", format: str | None) -> None:
-    from pipeline.output.formats import WRITERS
-
-    # Buffered even under PYTHONUNBUFFERED, where a raw write to a full pipe could be cut short.
-    try:
-        with open(sys.stdout.fileno(), "wb", closefd=False) as stdout:
-            WRITERS[format or ("table" if stdout.isatty() else "jsonl")](results, stdout)
-    except BrokenPipeError:
-        sys.exit(_CLOSED_PIPE)
-
-
-def _answer(
-    *arguments: Any, sources: tuple[str, ...], format: str | None, output: str | None, **options: Any
-) -> "Results[Any]":
-    """Call the method of `Corpus` that has the command's name, and write its rows."""
-    from pipeline.inputs import Options
-    from pipeline.output.formats import check_format, format_of
-
-    command, output = str(click.get_current_context().command.name), None if output == "-" else output
-    check_format(command, format_of(output, format) if output else format)
-    common = {name: options.pop(name) for name in Options.__annotations__.keys() & options.keys()}
-    with _corpus(sources, common) as corpus:
-        if output:
-            corpus.check_output(output)
-        results: Results[Any] = getattr(corpus, command)(*arguments, **options)
-        if results.quality:
-            corpus.reporter.announce(_QUALITY.format_map(results.quality))
-        if output:
-            results.save(output, format)
-        else:
-            _print(results, format)
-    return results
+    pass
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -114,7 +64,7 @@ def keywords(by: tuple[str, ...], **options: Any) -> None:
       tfidf keywords news.csv --by section --top 20
       tfidf new/ --learn tagged.csv
     """
-    _answer(by=by or None, stream=True, **options)
+    answer(by=by or None, stream=True, **options)
 
 
 @commands.command()
@@ -143,7 +93,7 @@ def terms(**options: Any) -> None:
         raise UsageError("--chart needs an --output that ends in .png, .svg or .html")
     if chosen in PICTURES and not options["term"]:
         options["chart"] = options["chart"] or "bars"
-    _answer(**options)
+    answer(**options)
 
 
 @commands.command()
@@ -157,7 +107,7 @@ def contexts(**options: Any) -> None:
     Example:
       tfidf contexts corpora/ja --term 格差
     """
-    rows = _answer(**options)
+    rows = answer(**options)
     if rows.total != len(rows):
         click.get_current_context().obj.warn(f"these are the first {len(rows)} of {rows.total}; --top gives more")
 
@@ -178,7 +128,7 @@ def explain(term: tuple[str, ...], **options: Any) -> None:
     Example:
       tfidf explain corpora/ru --raw --scheme classic --term кот
     """
-    _answer(term, stream=True, **options)
+    answer(term, stream=True, **options)
 
 
 @commands.command()
@@ -191,7 +141,7 @@ def tokens(**options: Any) -> None:
     Example:
       echo "弁護士が半導体について話した。" | tfidf tokens -
     """
-    _answer(stream=True, **options)
+    answer(stream=True, **options)
 
 
 @commands.command()
@@ -214,7 +164,7 @@ def search(query: str | None, queries: str | None, **options: Any) -> None:
         raise UsageError("give either --query TEXT or --queries FILE")
     if queries and options["output"] and os.path.realpath(queries) == os.path.realpath(options["output"]):
         raise UsageError(f"{queries} is one of the inputs; name another output")
-    rows = _answer(lines_in(queries) if queries is not None else query, **options)
+    rows = answer(lines_in(queries) if queries is not None else query, **options)
     is_watched = sys.stderr.isatty() or sys.stdout.isatty() or options["format"] == "table"
     if query is not None and (is_watched or "note" in rows[0]):
         from pipeline.search.hits import summary_of
@@ -240,7 +190,7 @@ def similar(to: tuple[str, ...], **options: Any) -> None:
     Example:
       tfidf similar corpora/ja --to economy-5.txt
     """
-    _answer(to or None, stream=True, **options)
+    answer(to or None, stream=True, **options)
 
 
 @commands.command()
@@ -261,7 +211,7 @@ def groups(**options: Any) -> None:
     Example:
       tfidf groups news.jsonl --threshold 0.9
     """
-    _answer(**options)
+    answer(**options)
 
 
 @commands.command()
@@ -297,8 +247,8 @@ def index(
     sources = tuple(
         path for path in sources if not (path.endswith(".idx") and os.path.realpath(path) == os.path.realpath(output))
     )
-    with _corpus(sources, options) as corpus:
-        _print(Results("index", [corpus.index(output, remove=remove, remove_source=remove_source)]), format)
+    with opened_corpus(sources, options) as corpus:
+        print_rows(Results("index", [corpus.index(output, remove=remove, remove_source=remove_source)]), format)
 
 
 @commands.command()
@@ -317,7 +267,7 @@ def export(
     Example:
       tfidf export docs/ --output mysql://analyst@localhost/news --max-terms 100
     """
-    with _corpus(sources, options) as corpus:
+    with opened_corpus(sources, options) as corpus:
         corpus.export(output, scheme=scheme, max_terms=max_terms, replace=replace)
 
 
@@ -333,5 +283,5 @@ def serve(sources: tuple[str, ...], host: str, port: int, **options: Any) -> Non
     Example:
       tfidf serve docs.idx
     """
-    with _corpus(sources, options) as corpus:
+    with opened_corpus(sources, options) as corpus:
         corpus.serve(host, port)
