@@ -1,16 +1,20 @@
 """Measures of an index that is already open: queries a second, and the site's pages."""
 
 import importlib.util
+import json
 import re
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from statistics import quantiles
+from functools import partial
+from statistics import median, quantiles
 
 import httpx
 from peers import tokenizer
+
+_SECONDS_TO_OPEN_A_BROWSER = 5  # in which the server warms up
 
 
 def _seconds(work, *arguments):
@@ -47,26 +51,42 @@ def query_rates(index, texts, queries, lang):
         yield f"bm25s, {backend}", *_rates(search, queries)
 
 
+def _running(*arguments):
+    return [sys.executable, "-m", "pipeline", *arguments]
+
+
+def _page_row(name, fetch, urls):
+    times = [1000 * _seconds(fetch, url) for url in urls]
+    return f"{name} page, 95th percentile, ms", quantiles(times, n=20)[-1], "the first", times[0]
+
+
 def page_times(index, queries):
-    command = [sys.executable, "-m", "pipeline", "serve", index, "--port", "0"]
+    search = _running("search", index, "--query", queries[0])
+    search_seconds = median(
+        _seconds(partial(subprocess.run, check=True, capture_output=True), search) for _ in range(3)
+    )
     start = time.perf_counter()
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(_running("serve", index, "--port", "0"), stderr=subprocess.PIPE, text=True) as server:
         try:
             with httpx.Client(base_url=re.search(r"http://\S+", server.stderr.readline())[0], timeout=120) as client:
-                yield "server start, s", time.perf_counter() - start
 
                 def fetch(url):
                     return client.get(url).raise_for_status().text
 
+                fetch("/text")
+                started = time.perf_counter() - start
+                yield "server start, to its first page, s", started, "of a search --query", started / search_seconds
+                time.sleep(_SECONDS_TO_OPEN_A_BROWSER)
                 searches = [httpx.URL("/", params={"q": query}) for query in queries[:300]]
                 documents = [f"/document?id=d{number}" for number in range(0, 100_000, 333)]
-                for name, urls in (("search", searches), ("document", documents)):
-                    yield (
-                        f"{name} page, 95th percentile, ms",
-                        1000 * quantiles([_seconds(fetch, url) for url in urls], n=20)[-1],
-                    )
+                yield _page_row("search", fetch, searches)
+                yield _page_row("document", fetch, documents)
+                # The terms that a reader would click: each document's best keyword.
+                views = (json.loads(fetch(f"/api{url}")) for url in documents)
+                terms = [httpx.URL("/term", params={"term": row["term"]}) for v in views for row in v["keywords"][:1]]
+                yield _page_row("term", fetch, terms)
                 with ThreadPoolExecutor(16) as pool:
-                    urls = searches + documents
+                    urls = searches + documents + terms
                     yield ("16 clients get what one gets", list(pool.map(fetch, urls)) == list(map(fetch, urls)))
         finally:
             server.send_signal(signal.SIGINT)

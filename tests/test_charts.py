@@ -74,3 +74,9 @@ def test_a_missing_font_is_named_and_no_boxes_are_drawn(tmp_path, monkeypatch):
 def test_only_terms_are_drawn(tmp_path):
     with pytest.raises(UsageError, match="only the terms command"):
         Corpus(NEWS).keywords().save(tmp_path / "a.png")
+
+
+def test_chosen_terms_get_a_panel_each_with_a_bar_for_each_group(tmp_path):
+    Corpus(ROOT / "docs/samples/reviews.csv").terms(term=["电池", "盖子"], by="product").save(tmp_path / "a.svg")
+    texts = texts_in(tmp_path / "a.svg")
+    assert [texts.count(text) for text in ("电池", "盖子", "水壶 (7)", "耳机 (7)")] == [1, 1, 2, 2]

@@ -70,3 +70,20 @@ def test_a_long_report_shows_a_page_and_prints_whole(page, tmp_path):
     page.emulate_media(media="screen")
     page.locator("#filter").fill("code0x999")
     expect(page.locator("#count")).to_contain_text("1 of 1000")
+
+
+def test_the_filter_narrows_tables_of_terms(page, tmp_path):
+    opened(page, Corpus(ROOT / "docs/samples/reviews.csv").terms(by="product"), tmp_path)
+    expect(page.locator("#count")).to_have_text("2 groups")
+    page.get_by_role("searchbox").fill("盖子漏水")
+    expect(page.locator("tbody tr:visible")).to_have_count(1)
+    expect(page.locator("svg:visible")).to_have_count(0)
+    page.get_by_role("searchbox").fill("水壶")
+    expect(page.locator("article:visible")).to_have_count(1)
+    expect(page.locator("article:visible tr[hidden]")).to_have_count(0)
+
+
+def test_a_report_of_contexts_says_how_many_it_leaves_out(page, tmp_path):
+    opened(page, Corpus.from_texts(["A zebra and a zebra.", "One zebra."]).contexts("zebra", 2), tmp_path)
+    expect(page.locator("#count")).to_have_text("2 occurrences of 3")
+    expect(page.locator("article")).to_have_count(1)

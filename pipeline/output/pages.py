@@ -13,7 +13,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from pipeline.output.charts.captions import chart_of, period_of, title_of
+from pipeline.output.charts.captions import chart_of, is_cross_table, period_of, title_of
 from pipeline.output.escaping import one_line
 from pipeline.output.question import Question
 from pipeline.rows import Span, TermRow
@@ -30,6 +30,7 @@ _HEADINGS = {
 }
 _LANGUAGES = {"zh": "Chinese", "ja": "Japanese", "ru": "Russian", "en": "English"}
 _CARDS_AT_ONCE = 200
+_BARS_IN_CROSS_TABLE = 100
 _TERMS_IN_PICTURE = {"bars": 12, "cloud": 70, "network": 50, "trend": 16}
 
 
@@ -65,7 +66,8 @@ def _percent(share: float) -> str:
 
 
 def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def by_group(rows: Sequence[TermRow]) -> list[list[TermRow]]:
@@ -89,12 +91,10 @@ def terms_picture(
     width: float = 11,
     address: Callable[[TermRow], str | None] = lambda _: None,
 ) -> Markup:
-    shown = set(list(dict.fromkeys(row["term"] for row in rows))[: _TERMS_IN_PICTURE[chart]])
-    best = [
-        row
-        for group in by_group(rows)
-        for row in (group[: _TERMS_IN_PICTURE[chart]] if chart != "trend" else (r for r in group if r["term"] in shown))
-    ]
+    groups = by_group(rows)
+    if is_cross_table(chart, question) and len(groups) > _BARS_IN_CROSS_TABLE:
+        return Markup()
+    best = [row for group in groups for row in group[: _TERMS_IN_PICTURE[chart]]]
     if not best:
         return Markup()
     return _inline(
@@ -111,16 +111,36 @@ def timeline_picture(documents_by_period: dict[str, int], period: str, width: fl
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(_FOLDER), autoescape=True, trim_blocks=True, auto_reload=False
 )
-_TEMPLATES.filters.update(figure=_figure, percent=_percent, counted=_counted, one_line=one_line, by_group=by_group)
+_TEMPLATES.filters.update(figure=_figure, percent=_percent, counted=_counted, one_line=one_line)
 _TEMPLATES.globals.update(pieces=_pieces, asset=_asset, policy=policy, languages=_LANGUAGES)
+
+
+def load_templates() -> list[jinja2.Template]:
+    return list(map(_TEMPLATES.get_template, _TEMPLATES.list_templates(["html"])))
 
 
 def page(name: str, **values: Any) -> str:
     return _TEMPLATES.get_template(f"{name}.html").render(values)
 
 
-def report(command: str, rows: list[Any], question: Question) -> str:
-    """One file that needs nothing else."""
+def _size(command: str, rows: list[Any], question: Question, total: int | None) -> str:
+    if command == "contexts":
+        return _counted(len(rows), "occurrence") + (f" of {total:,}" if total and total > len(rows) else "")
+    if command == "terms" and "by" in question.options:
+        return _counted(len(by_group(rows)), "group")
+    noun = {"terms": "term", "search": "query", "groups": "group"}.get(command, "document")
+    return _counted(len(rows), "group" if "by" in question.options else noun)
+
+
+def _cards(command: str, rows: list[Any]) -> list[Any]:
+    """A card holds a group's terms, a document's contexts, or else one row."""
+    if command == "contexts":
+        return [list(of_document) for _, of_document in groupby(rows, lambda row: row["id"])]
+    return by_group(rows) if command == "terms" else rows
+
+
+def report(command: str, rows: list[Any], question: Question, total: int | None = None) -> str:
+    """One file that needs nothing else. `total` is how many rows there are, if only the first are given."""
     heading, pictures = _HEADINGS[command], []
     if command == "terms":
         chart = chart_of(question)
@@ -128,6 +148,15 @@ def report(command: str, rows: list[Any], question: Question) -> str:
         pictures = [terms_picture(name, rows, question) for name in ["cloud"] * is_whole + [chart]]
     elif "by" in question.options:
         heading += f" by {question.value('by')}"
-    values = {"heading": heading, "pictures": pictures, "made": date.today(), "page_size": _CARDS_AT_ONCE}
-    values["others"] = "Before" if period_of(question) else "Others"
-    return page("report", command=command, rows=rows, question=question, **values)
+    return page(
+        "report",
+        command=command,
+        question=question,
+        heading=heading,
+        made=date.today(),
+        size=_size(command, rows, question, total),
+        pictures=pictures,
+        cards=_cards(command, rows),
+        page_size=_CARDS_AT_ONCE,
+        others="Before" if period_of(question) else "Others",
+    )

@@ -17,7 +17,6 @@ from pipeline.terms.places import sections_of
 from pipeline.terms.source import TermSource
 
 _NEAR = 3  # tokens
-_SHORT_TEXT = 400  # characters
 
 
 class Example(NamedTuple):
@@ -26,7 +25,7 @@ class Example(NamedTuple):
     keys: tuple[str, ...]  # of its words
     passage: str
     is_judged: bool  # whether it is an opinion, or one follows it closely
-    is_in_short_text: bool
+    text_length: int
 
 
 def _keys(doc: Iterable[int], term: Iterable[int]) -> Hashes:
@@ -56,7 +55,7 @@ def _read_examples(
         ):
             keys, text = tuple(candidates.keys.take(candidates.word[first:last]).tolist()), documents[place].text
             examples[docs[place], key] = Example(
-                spelling, candidates.lang, keys, passage(text, start, end), judged, len(text) <= _SHORT_TEXT
+                spelling, candidates.lang, keys, passage(text, start, end), judged, len(text)
             )
     return examples
 

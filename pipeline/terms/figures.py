@@ -29,7 +29,8 @@ from pipeline.terms.keyness import keyness
 
 _LEAST_WEIGHT = 0.25  # the mean of a term worth comparing; vague words and pieces of phrases are below it
 _MOST_WEIGHT = 2.0  # or a well-formed phrase in two documents would outrank a word in twenty
-_LARGE_GROUP = 10  # documents; from this size on, one mention is no finding
+# From these numbers of documents on, one mention is no finding.
+_LARGE_GROUP, _LARGE_CORPUS = 10, 200
 EXAMPLES = 6
 
 
@@ -54,6 +55,10 @@ class Grouping:
         if self.previous is None:
             return np.count_nonzero(self.is_counted) - self.sizes
         return np.append(self.sizes, 0).take(self.previous)
+
+    @cached_property
+    def is_small(self) -> Flags:
+        return self.sizes < np.where(self.other_sizes > 0, _LARGE_GROUP, _LARGE_CORPUS)
 
 
 class Figures(NamedTuple):
@@ -154,7 +159,7 @@ def best_lines(figures: Figures, grouping: Grouping, as_keywords: bool, limit: i
 def is_listable(figures: Figures, grouping: Grouping, options: KeywordOptions) -> Flags:
     """In a large group, a term must recur: in a second document, if it is to set the group apart."""
     mentions = np.where(grouping.other_sizes.take(figures.group) > 0, figures.documents, figures.times)
-    recurs = (mentions > 1) | (grouping.sizes.take(figures.group) < _LARGE_GROUP)
+    recurs = (mentions > 1) | grouping.is_small.take(figures.group)
     is_wanted: Flags = np.isin(KIND_NAMES, options.kinds or KIND_NAMES).take(figures.kind)
     return is_wanted & recurs & (figures.weight > 0)
 
@@ -162,7 +167,7 @@ def is_listable(figures: Figures, grouping: Grouping, options: KeywordOptions) -
 def _without_lone_terms(postings: Counts, grouping: Grouping) -> Counts:
     """Most terms occur once in the corpus. Dropping those that cannot be listed saves most of the work."""
     is_lone = (postings.df == 1).repeat(postings.df) & (packed.times(postings.values) == 1)
-    is_in_small_group = np.append(grouping.sizes < _LARGE_GROUP, False).take(grouping.group_of_doc.take(postings.doc))
+    is_in_small_group = np.append(grouping.is_small, False).take(grouping.group_of_doc.take(postings.doc))
     return postings.with_pairs(where(~is_lone | is_in_small_group))
 
 

@@ -10,7 +10,7 @@ from pipeline.analysis.listing import sub_word_spans
 from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Ints, spread, where
 from pipeline.keywords.candidates import Candidates, candidates_of
-from pipeline.keywords.meanings import Meaning, meaning_tiers, occurring, pairs_of, run_starts
+from pipeline.keywords.meanings import Meaning, occurring, pairs_of, run_starts, tiers_of_each
 from pipeline.keywords.score import KeywordOptions
 from pipeline.rows import Span
 from pipeline.storage import StoredDocument
@@ -65,7 +65,7 @@ def spans_by_document(
 
 def spans_in(document: StoredDocument, terms: Sequence[str], options: KeywordOptions) -> list[list[Span]]:
     """Each typed term's occurrences in one document."""
-    tiers = [meaning_tiers(term, document.lang, options) for term in terms]
+    tiers = tiers_of_each(terms, document.lang, options)
     found = spans_by_document(
         [0], [document], options, list({m for of_term in tiers for tier in of_term for m in tier})
     )

@@ -17,6 +17,7 @@ from pipeline.terms.source import TermSource
 from pipeline.terms.wording import usual_spellings
 
 _SPARE_TERMS = 5
+_SHORT_TEXT = 500  # characters, on average
 _DEPTHS = (1.5, 4, 20)  # how many times the wanted terms to read, while a group's list is short
 
 
@@ -84,11 +85,11 @@ def _chosen_lines(found: _Shortlist, groups: int, wanted: int, strict: bool, but
 
 def _read_more(found: _Shortlist, lines: Sequence[int], for_quotes: bool) -> None:
     """One long text shows a term's usual spelling and offers a good sentence. One short text may do neither."""
-    found.read([line for line in lines if found.first_example(line).is_in_short_text], slice(1, EXAMPLES))
-    if for_quotes:
+    if sum(found.first_example(line).text_length for line in lines) <= _SHORT_TEXT * len(lines):
+        found.read(lines, slice(1, EXAMPLES))
+    elif for_quotes:
         first_to_quote = {(found.ranked.group[n], found.first_example(n).passage): n for n in reversed(lines)}
-        repeating = set(lines) - set(first_to_quote.values())
-        found.read(sorted(line for line in repeating if len(found.examples[line]) == 1), slice(-1, None))
+        found.read(sorted(set(lines) - set(first_to_quote.values())), slice(-1, None))
 
 
 def top_terms(source: TermSource, grouping: Grouping, as_keywords: bool = False, but: Collection[int] = ()) -> Ranking:

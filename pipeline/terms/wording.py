@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from wcwidth import wcswidth
-
 from pipeline.analysis.units import OPINION_END
 from pipeline.keywords.meanings import tiers_of_each
 from pipeline.keywords.score import KeywordOptions
 from pipeline.terms.examples import Example
 
-_QUOTE_COLUMNS = 50  # enough to make a point, and little enough to take in at a glance
+# Enough to make a point, and little enough to take in at a glance. A byte says about as much in any script.
+_QUOTE_BYTES = 80
 
 
 def _spellings(examples: Sequence[Example]) -> list[str]:
@@ -48,7 +47,7 @@ def quotes(examples_of_lines: Sequence[Sequence[Example]]) -> list[str]:
     uses = Counter[str]()
 
     def flaws(example: Example) -> tuple[int, bool, int]:
-        return uses[example.passage], not example.is_judged, abs(wcswidth(example.passage) - _QUOTE_COLUMNS)
+        return uses[example.passage], not example.is_judged, abs(len(example.passage.encode()) - _QUOTE_BYTES)
 
     for examples in examples_of_lines:
         quoted.append(min(examples, key=flaws).passage)

@@ -8,8 +8,9 @@ from typing_extensions import TypedDict
 
 from pipeline.rows import ContextRow, Dates, GroupRow, KeywordsRow, SearchRow, TermRow
 from pipeline.web.address import MOST_HITS, Filters, Words
+from pipeline.web.documents import DocumentView
 from pipeline.web.site import Site
-from pipeline.web.views import DocumentView, Views
+from pipeline.web.views import Views
 
 
 class Overview(TypedDict):

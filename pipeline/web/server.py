@@ -72,10 +72,10 @@ def serve(corpus: "Corpus", host: str, port: int) -> None:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise PipelineError(f"cannot listen on {host}, port {port}: {cause(error)}; try another --port") from None
-    with listener:
+    with listener, contextlib.closing(Site(Views(corpus))) as site:
         # asyncio leaves this out for a socket that it did not make, which delays each answer by 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        app = create_app(Site(Views(corpus)), host)
+        app = create_app(site, host)
         if not is_loopback(host):
             corpus.reporter.warn(f"anyone who can reach {host} can read the corpus")
         address = f"[{host}]" if family == socket.AF_INET6 else host

@@ -1,7 +1,9 @@
 """The corpus as it is now, and answers that are worth keeping until it changes."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import lru_cache, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar
 
@@ -28,6 +30,10 @@ class Snapshot:
         self.corpus = corpus.indexed()
         self.answer_to = lru_cache(_KEPT_ANSWERS)(lambda *_: _Answer())
 
+    def rehearsals(self) -> Iterator[object]:
+        """Small questions, one at a time, that load whatever the first real ones would wait for."""
+        return iter(())
+
 
 def kept(method: Callable[Concatenate[S, P], T]) -> Callable[Concatenate[S, P], T]:
     """Requests that ask the same at once wait for one answer."""
@@ -52,6 +58,19 @@ class Site(Generic[S]):
 
     def __init__(self, snapshot: S) -> None:
         self._snapshot, self._renewing = snapshot, threading.Lock()
+        self._warming, self._is_closed = ThreadPoolExecutor(1), False
+        self._warming.submit(self._warm_up, snapshot)
+
+    def _warm_up(self, snapshot: S) -> None:
+        # A request that meets the same fault or warning will report it.
+        with suppress(PipelineError), snapshot.corpus.reporter.collecting():
+            for _ in snapshot.rehearsals():
+                if self._is_closed or snapshot is not self._snapshot:
+                    return
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._warming.shutdown(cancel_futures=True)
 
     def now(self) -> S:
         with self._renewing:
@@ -59,6 +78,7 @@ class Site(Generic[S]):
             try:
                 if (latest := given.latest()) is not given:
                     self._snapshot = type(self._snapshot)(latest)
+                    self._warming.submit(self._warm_up, self._snapshot)
             except PipelineError as error:
                 raise PipelineError(f"the index has changed and cannot be read now: {error}") from None
             return self._snapshot

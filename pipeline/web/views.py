@@ -1,40 +1,24 @@
 """What the pages and the JSON API show."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
-from typing_extensions import TypedDict
 
-from pipeline.analysis.chars import encodable
-from pipeline.errors import UsageError
-from pipeline.keywords.score import KeywordOptions
 from pipeline.output.charts.captions import PERIOD_NAMES, period_of
-from pipeline.output.pages import by_group, terms_picture, timeline_picture
+from pipeline.output.pages import by_group, load_templates, terms_picture, timeline_picture
 from pipeline.output.results import Results
-from pipeline.rows import ExplainRow, GroupRow, ListedDocument, Neighbour, SimilarRow, Span, Summary, TermRow
-from pipeline.storage import StoredDocument
+from pipeline.rows import GroupRow, ListedDocument, Summary, TermRow
 from pipeline.web.address import Address
+from pipeline.web.documents import DocumentView, document_view, text_view
 from pipeline.web.site import Snapshot, kept
 
 Conditions = tuple[str, ...]
-LONGEST_TEXT = 2_000_000  # characters that can be pasted
 _WIDE, _NARROW = 11.0, 4.2  # a picture's width in inches
-_LONGEST_SHOWN = 200_000
+_STRAY_SHARE = 0.01  # of the documents; a rarer language gets no list of its own
+_REHEARSED_DOCUMENTS = 5  # an index reads all of its counts only once it is asked repeatedly
 _GROUPED_UNASKED = 30_000  # documents; grouping compares every pair
-_GROUPS_COMPARED, _TERMS_COMPARED, _NEIGHBOURS, _LAST_DOCUMENTS = 12, 15, 6, 10
-
-
-class DocumentView(TypedDict):
-    id: str
-    title: str
-    lang: str
-    text: str
-    is_cut: bool
-    columns: Mapping[str, str]
-    highlights: list[Span]
-    keywords: list[ExplainRow]
-    similar: list[Neighbour]
+_GROUPS_COMPARED, _TERMS_COMPARED, _LAST_DOCUMENTS = 12, 15, 10
 
 
 class Choice(NamedTuple):
@@ -88,8 +72,14 @@ class Views(Snapshot):
 
     def group_choices(self) -> list[str]:
         columns, has_dates = self._categories()
-        periods = sorted(PERIOD_NAMES, key=lambda name: name != self.period(())) if has_dates else []
+        periods = sorted(PERIOD_NAMES, key=lambda name: name != self._period_to_compare()) if has_dates else []
         return [*sorted(columns, key=lambda name: name == "lang"), *periods]
+
+    def _period_to_compare(self) -> str:
+        """A timeline wants many periods, and a comparison a few large ones."""
+        dates = self.summary(())["dates"]
+        is_too_fine = len(dates["documents"]) > _GROUPS_COMPARED
+        return PERIOD_NAMES[max(PERIOD_NAMES.index(dates["period"]) - is_too_fine, 0)]
 
     def period(self, where: Conditions) -> str | None:
         summary = self.summary(where)
@@ -118,7 +108,8 @@ class Views(Snapshot):
         """Apart, or the main language would crowd out the others."""
         summary = self.summary(where)
         if len(languages := list(summary["languages"])) > 1:
-            apart = {lang: self.terms((*where, f"lang={lang}")) for lang in languages}
+            common = [lang for lang in languages if summary["languages"][lang] >= _STRAY_SHARE * summary["documents"]]
+            apart = {lang: self.terms((*where, f"lang={lang}")) for lang in common}
             if all(row["lang"] == lang for lang, rows in apart.items() for row in rows) and any(apart.values()):
                 return apart  # unless the user's own column is called lang
         return {lang: self.terms(where) for lang in languages[:1]}
@@ -162,46 +153,17 @@ class Views(Snapshot):
         return "Find the story groups, which may take minutes for so many documents" * is_slow
 
     def document(self, name: str, where: Conditions = (), term: str = "", query: str = "") -> DocumentView:
-        """Its keywords are marked, or else the `term` or `query` by which it was found."""
-        document, keywords = self.corpus.document(name), self.corpus.explain(id=name)
-        [similar] = self.corpus.similar(name, _NEIGHBOURS, where=where)
-        return self._view(document["text"], document["columns"], keywords, similar, term, query)
+        return document_view(self.corpus, name, where, term, query)
 
     def text(self, text: str, where: Conditions = ()) -> DocumentView:
-        if len(text := encodable(text)) > LONGEST_TEXT:
-            raise UsageError(
-                f"the text has {len(text):,} characters, and the site takes {LONGEST_TEXT:,}; use the command line"
-            )
-        [similar] = self.corpus.similar(text=text, top=_NEIGHBOURS, where=where)
-        return self._view(text, {}, self.corpus.explain(text=text), similar)
+        return text_view(self.corpus, text, where)
 
-    def _view(
-        self,
-        text: str,
-        columns: Mapping[str, str],
-        keywords: Sequence[ExplainRow],
-        similar: SimilarRow,
-        term: str = "",
-        query: str = "",
-    ) -> DocumentView:
-        from pipeline.search.marking import merged_spans, query_spans
-        from pipeline.terms.places import spans_in
-
-        shown, analysis = StoredDocument(text[:_LONGEST_SHOWN], similar["lang"], columns), self.corpus.analysis
-        if query:
-            highlights = query_spans(shown, analysis, query)
-        else:
-            terms = [term] if term else [row["term"] for row in keywords]
-            found = spans_in(shown, terms, KeywordOptions(analysis, len(terms), plain=analysis.raw))
-            highlights = merged_spans(sorted((*span, 0) for spans in found for span in spans))
-        return {
-            "id": similar["id"],
-            "title": similar["title"],
-            "lang": shown.lang,
-            "text": shown.text,
-            "is_cut": len(text) > _LONGEST_SHOWN,
-            "columns": columns,
-            "highlights": highlights,
-            "keywords": list(keywords),
-            "similar": similar["similar"],
-        }
+    def rehearsals(self) -> Iterator[object]:
+        yield self.summary(())
+        yield load_templates()
+        for document in self.corpus.documents(_REHEARSED_DOCUMENTS):
+            words = document["title"] or document["id"]
+            yield self.corpus.search(words, estimate=True)
+            for keyword in self.corpus.explain(text=words, top=1):
+                yield self.corpus.terms(term=keyword["term"])
+            yield self.text(words)

@@ -34,6 +34,11 @@ def series_and_period(label: str) -> tuple[str, str]:
     return " / ".join(parts[:at] + parts[at + 1 :]), parts[at]
 
 
+def is_cross_table(chart: str, question: Question) -> bool:
+    """Chosen terms are compared across the groups, so each gets a panel with a bar for each group."""
+    return chart == "bars" and {"term", "by"} <= question.options.keys()
+
+
 def title_of(chart: str, question: Question) -> str:
     by, query, kinds = question.value("by"), question.value("with"), question.options.get("kind", ())
     terms = " and ".join(f"{kind.lower()}s" for kind in kinds) or "terms"
@@ -49,7 +54,10 @@ def title_of(chart: str, question: Question) -> str:
 
 
 def key_of(chart: str, question: Question, rows: Sequence[TermRow]) -> str:
-    if chart != "bars" or all(row.get("other_share") is None for row in rows):
-        return _KEYS[chart]
-    period = period_of(question)
-    return f"{_KEYS[chart]} Grey bars show the share in {f'the {period} before' if period else 'all other documents'}."
+    notes, period = [_KEYS[chart]], period_of(question)
+    is_compared = {row.get("other_share") is not None for row in rows}
+    if chart == "bars" and True in is_compared:
+        notes.append(f"Grey bars show the share in {f'the {period} before' if period else 'all other documents'}.")
+    if period and False in is_compared and chart != "trend" and "term" not in question.options:
+        notes.append(f"A {period} with no documents before it shows its top terms.")
+    return " ".join(notes)

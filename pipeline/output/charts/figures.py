@@ -11,16 +11,19 @@ from typing import Any, NamedTuple
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from wcwidth import wcswidth
 
 from pipeline.errors import PipelineError, UsageError
 from pipeline.output.charts import panels
-from pipeline.output.charts.captions import key_of, period_of, series_and_period, title_of
+from pipeline.output.charts.captions import is_cross_table, key_of, period_of, series_and_period, title_of
 from pipeline.output.charts.fonts import ADVICE, fonts_for
-from pipeline.output.charts.labels import INK, LINE, SOFT, short
+from pipeline.output.charts.labels import INK, LABEL_COLUMNS, LINE, SOFT, short
 from pipeline.output.question import Question
 from pipeline.rows import TermRow
 
 _MOST_PANELS = 12
+_COLUMNS_PER_INCH = 7  # of the heading
+_LABEL_COLUMNS_PER_INCH = 10
 _MOST_TERMS = {"bars": 100, "cloud": 300, "network": 150, "trend": 16}  # in a panel
 _STYLE = {
     "font.size": 11,
@@ -73,14 +76,29 @@ def _add_heading(figure: Figure, title: str, notes: Sequence[str]) -> None:
     lines = [line for note in notes for line in textwrap.wrap(note, int(width * 11))]
     top = 0.42 * bool(title) + 0.2 * len(lines) + 0.1
     if title:
-        figure.text(0.01, 1 - 0.1 / height, short(title, int(width * 7)), size=17, va="top")
+        figure.text(0.01, 1 - 0.1 / height, short(title, int(width * _COLUMNS_PER_INCH)), size=17, va="top")
     figure.text(0.01, 1 - (top - 0.2 * len(lines) - 0.03) / height, "\n".join(lines), size=10, color=SOFT, va="top")
     figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - top / height), h_pad=0.08, w_pad=0.08)
 
 
-def _panel_title(label: str, rows: Sequence[TermRow], chart: str, columns: int) -> str:
-    size = "" if chart == "trend" else f" ({rows[0].get('group_size', 0):,})"
-    return short(label or "(none)", columns - len(size)) + size
+def _sized(label: str, size: int | None, columns: int) -> str:
+    brackets = "" if size is None else f" ({size:,})"
+    return short(label or "(none)", columns - len(brackets)) + brackets
+
+
+def _transposed(rows: Sequence[TermRow]) -> list[TermRow]:
+    """With each term as a group, and each group, with its size, as a term."""
+    if (terms := len({row["term"] for row in rows})) > _MOST_PANELS:
+        raise UsageError(f"--chart bars has room to compare {_MOST_PANELS} terms across groups, not {terms}")
+    return [
+        {
+            **row,
+            "term": _sized(row["group"], row["group_size"], LABEL_COLUMNS),
+            "group": row["term"],
+            "other_share": None,
+        }
+        for row in rows
+    ]
 
 
 def _grouped(chart: str, rows: Iterable[TermRow], question: Question) -> tuple[dict[str, list[TermRow]], str]:
@@ -97,6 +115,18 @@ def _grouped(chart: str, rows: Iterable[TermRow], question: Question) -> tuple[d
     return {name: rows for name, rows in groups.items() if name in ranked[:_MOST_PANELS]}, note
 
 
+def _widest(rows: Sequence[TermRow], field: str) -> int:
+    return max(wcswidth(short(str(row.get(field, "")))) for row in rows)
+
+
+def _panel_width(chart: str, rows: Sequence[TermRow]) -> float:
+    """The least, in inches. Bars need room for their panel's title, which starts after their labels."""
+    if chart != "bars":
+        return 6
+    columns = _widest(rows, "term") + max(_widest(rows, "group") + len(" (1,000)"), 14)
+    return min(max(3, columns / _LABEL_COLUMNS_PER_INCH), 5.5)
+
+
 def _panel_height(chart: str, width: float, terms: int) -> float:
     if chart == "bars":
         return 0.27 * terms + 0.9
@@ -109,13 +139,20 @@ def _panel_height(chart: str, width: float, terms: int) -> float:
 def terms_chart(chart: str, rows: Sequence[TermRow], question: Question, picture: Picture) -> bytes:
     if not rows:
         raise PipelineError("there are no terms to draw")
+    if is_transposed := is_cross_table(chart, question):
+        rows = _transposed(rows)
     groups, cut_note = _grouped(chart, rows, question)
-    if (slots := max(len({row["term"] for row in group}) for group in groups.values())) > _MOST_TERMS[chart]:
-        raise UsageError(f"--chart {chart} has room for {_MOST_TERMS[chart]} terms, not {slots}")
-    most_across = max(1, int(picture.width // (3 if chart == "bars" else 6)))
+    slots = max(len({row["term"] for row in group} if chart == "trend" else group) for group in groups.values())
+    if slots > _MOST_TERMS[chart]:
+        raise UsageError(
+            f"--chart {chart} has room for {_MOST_TERMS[chart]} {'groups' if is_transposed else 'terms'}, not {slots}"
+        )
+    most_across = max(1, int(picture.width // _panel_width(chart, rows)))
     down = -(-len(groups) // most_across)
     across = -(-len(groups) // down)
     panel_height = _panel_height(chart, picture.width / across, slots)
+    indent = _widest(rows, "term") if chart == "bars" else 0
+    title_columns = max(int(picture.width / across * _LABEL_COLUMNS_PER_INCH) - indent, 18)
     title = "" if picture.is_in_page else title_of(chart, question)
     is_grouped = list(groups) != [""]
     sizes = "Each group's size is in brackets." * (is_grouped and chart != "trend")
@@ -127,9 +164,10 @@ def terms_chart(chart: str, rows: Sequence[TermRow], question: Question, picture
         grid: list[Axes] = [figure.add_subplot(down, across, number + 1) for number in range(len(groups))]
         for axes, (label, group) in zip(grid, groups.items(), strict=True):
             if is_grouped:
-                axes.set_title(_panel_title(label, group, chart, int(picture.width / across * 7)))
+                size = None if chart == "trend" or is_transposed else group[0]["group_size"]
+                axes.set_title(_sized(label, size, title_columns))
             if chart == "bars":
-                panels.bars(axes, group, picture.address, slots)
+                panels.bars(axes, group, picture.address, slots, keep_order=is_transposed and bool(period_of(question)))
             elif chart == "trend":
                 periods = list(dict.fromkeys(series_and_period(row["group"])[1] for row in group))
                 panels.trend(axes, group, periods, period_of(question) or "month")

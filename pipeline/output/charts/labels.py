@@ -15,10 +15,11 @@ from pipeline.output.escaping import one_line
 # Safe for colour-blind readers (Okabe and Ito), and dark enough for text on white.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c6d31", "#6f63bb")
 INK, SOFT, LINE = "#1f2328", "#5d6670", "#d9d7cf"  # style.css replaces these in a dark page
+LABEL_COLUMNS = 26
 _STEP, _GAP = 3.0, 3.0  # points
 
 
-def short(text: str, columns: int = 26) -> str:
+def short(text: str, columns: int = LABEL_COLUMNS) -> str:
     text = one_line(text)
     if wcswidth(text) <= columns:
         return text

@@ -33,12 +33,12 @@ def _sizes(rows: Sequence[TermRow], smallest: float, largest: float) -> Floats:
 
 
 def _in_percent(axis: Axis) -> None:
-    axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(lambda share, _: f"{100 * share:g}%" if share < 1.001 else "")
 
 
-def bars(axes: Axes, rows: Sequence[TermRow], address: Address, slots: int) -> None:
-    rows = sorted(rows, key=lambda row: -row["documents"])
+def bars(axes: Axes, rows: Sequence[TermRow], address: Address, slots: int, keep_order: bool) -> None:
+    rows = rows if keep_order else sorted(rows, key=lambda row: -row["share"])
     shares, places = [row["share"] for row in rows], np.arange(len(rows))
     others = [row.get("other_share") or 0 for row in rows]
     if is_compared := any(row.get("other_share") is not None for row in rows):
@@ -48,7 +48,7 @@ def bars(axes: Axes, rows: Sequence[TermRow], address: Address, slots: int) -> N
     axes.set_yticks(places, [short(row["term"]) for row in rows])
     for label, row in zip(axes.get_yticklabels(), rows, strict=True):
         label.set_url(address(row))
-    axes.set(xlabel="Share of documents", xlim=(0, 1.18 * max(*shares, *others, 0.001)), ylim=(slots - 0.4, -0.6))
+    axes.set(xlabel="Share of documents", xlim=(0, 1.18 * (max(*shares, *others) or 1)), ylim=(slots - 0.4, -0.6))
     _in_percent(axes.xaxis)
     axes.tick_params("y", length=0)
 
@@ -112,7 +112,9 @@ def trend(axes: Axes, rows: Sequence[TermRow], periods: Sequence[str], name: str
     lines = []
     for term, colour, marker in zip(terms, cycle(COLOURS), cycle(_MARKERS), strict=False):
         shares = [row["share"] if row["group_size"] else np.nan for row in rows if row["term"] == term]
-        lines += axes.plot(shares, color=colour, marker=marker, markersize=5 if len(shares) < 40 else 2.5)
+        lines += axes.plot(
+            shares, color=colour, marker=marker, markersize=5 if len(shares) < 40 else 2.5, clip_on=False
+        )
     labels = [short(term) for term in terms]
     axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, labelcolor=INK)
     axes.set(ylabel="Share of documents", ylim=(0, None))

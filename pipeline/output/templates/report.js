@@ -3,6 +3,7 @@ const cards = [...document.querySelectorAll("article")];
 const [filter, anywhere, more, count] = ["filter", "anywhere", "more", "count"].map((id) => document.getElementById(id));
 const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll("ё", "е").trim();
 const pageSize = Number(more.value);
+const size = count.textContent;
 let limit = pageSize;
 let texts, keys;
 
@@ -13,6 +14,14 @@ function readCards() {
     const key = fold(element.textContent);
     keys.get(key)?.push(element) ?? keys.set(key, [element]);
   }
+}
+
+// A table keeps only its matching rows, unless it is the card's heading that matches.
+function narrowTable(card, matches) {
+  const rows = [...card.querySelectorAll("tbody tr")];
+  const heading = card.querySelector("h3");
+  const isWhole = !rows.some(matches) || (heading && matches(heading));
+  rows.forEach((row) => { row.hidden = !isWhole && !matches(row); });
 }
 
 function update() {
@@ -31,12 +40,15 @@ function update() {
     card.hidden = Boolean(wanted) && !(isExact ? holders.has(card) : holds(texts[at]));
     card.classList.toggle("later", !card.hidden && ++found > limit);
     if (card.hidden || found > limit) return;
+    narrowTable(card, (row) => !wanted || (isExact ? row.querySelector(".found") : holds(fold(row.textContent))));
     for (const details of card.querySelectorAll("details")) {
       details.open = Boolean(wanted) && (isExact ? !!details.querySelector(".found") : holds(fold(details.textContent)));
     }
   });
   const how = isExact ? "have exactly this id or term" : "contain this text";
-  count.textContent = wanted ? `${found} of ${cards.length} ${how}` : `${found} in all`;
+  count.textContent = wanted ? `${found} of ${cards.length} ${how}` : size;
+  // The pictures would push the answer off the screen.
+  document.querySelectorAll("section.wide").forEach((picture) => { picture.hidden = Boolean(wanted); });
   more.hidden = found <= limit;
 }
 
