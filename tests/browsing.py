@@ -48,7 +48,8 @@ def served(source):
             yield next(filter(None, (re.search(r"http://127\.0\.0\.1:\d+", line) for line in server.stderr)))[0]
         finally:
             server.send_signal(signal.SIGINT)
-        assert (server.stderr.read(), server.wait()) == ("", 0)
+        complaints = server.stderr.read()
+        assert (complaints, server.wait()) == ("", 0), complaints
 
 
 @pytest.fixture(scope="module")

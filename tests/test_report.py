@@ -3,7 +3,7 @@
 from datetime import date
 
 import pytest
-from browsing import MARKUP, ODD_ID
+from browsing import ODD_ID
 from conftest import ROOT, run
 from playwright.sync_api import expect
 from samples import many
@@ -29,7 +29,7 @@ def test_the_filter_finds_a_document_under_its_title(page, source, call, tmp_pat
     page.goto((tmp_path / "a.html").as_uri())
     page.get_by_role("searchbox").fill("A/../B")
     expect(page.locator("article:visible").get_by_text(ODD_ID).last).to_be_visible()
-    expect(page.locator("article:visible").first).to_contain_text(MARKUP[:15])
+    expect(page.locator("article:visible").first).to_contain_text("{{ 7 * 7 }}")
     page.get_by_role("searchbox").fill("nothing has this")
     expect(page.locator("article:visible")).to_have_count(0)
 

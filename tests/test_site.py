@@ -70,7 +70,8 @@ def test_filters_stay_in_the_address_and_in_downloads(page, site):
     page.get_by_role("link", name="Documents", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("link", name="as CSV").click()
-    assert [row["id"] for row in csv.DictReader(download.value.path().open(encoding="utf-8-sig"))] == list(TEXTS)[1::3]
+    ids = [row["id"] for row in csv.DictReader(download.value.path().open(encoding="utf-8-sig"))]
+    assert ids == [name.replace("\u202e", "\\u202e") for name in TEXTS][1::3]
 
 
 def test_what_customers_dislike_with_quotes(page):

@@ -65,6 +65,6 @@ def test_concurrent_clients_get_the_same_answers(site):
 
 
 @pytest.mark.parametrize("path", ["/", "/terms", "/compare", "/groups", "/documents", "/term", "/terms.csv"])
-@pytest.mark.parametrize("fields", [{"where": "shelf=none"}, {"where": "id=empty"}, {"q": "the"}], ids=str)
+@pytest.mark.parametrize("fields", [{"where": "shelf=none"}, {"since": "2030-01-01"}, {"q": "the"}], ids=str)
 def test_a_page_with_nothing_to_show_still_opens(site, path, fields):
     assert httpx.get(site + path, params={"term": "zebra", "part": "all", **fields}, timeout=60).status_code == 200

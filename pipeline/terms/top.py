@@ -18,7 +18,7 @@ from pipeline.terms.wording import usual_spellings
 
 _SPARE_TERMS = 5
 _SHORT_TEXT = 500  # characters, on average
-_DEPTHS = (1.5, 4, 20)  # how many times the wanted terms to read, while a group's list is short
+_DEPTHS = (1.25, 3, 20)  # how many times the wanted terms to read, while a group's list is short
 
 
 class Ranking(NamedTuple):

@@ -99,7 +99,9 @@ def page_routes(site: Site[Views]) -> APIRouter:
     def download(table: str, address: Here) -> Response:
         if table not in _TABLES:
             raise HTTPException(404)
-        WRITERS["csv"](_TABLES[table](site.now(), address), file := io.BytesIO())
+        views, file = site.now(), io.BytesIO()
+        with views.corpus.reporter.collecting():  # the table's page has shown these warnings
+            WRITERS["csv"](_TABLES[table](views, address), file)
         headers = {"Content-Disposition": f'attachment; filename="{table}.csv"'}
         return Response(codecs.BOM_UTF8 + file.getvalue(), media_type="text/csv; charset=utf-8", headers=headers)
 
