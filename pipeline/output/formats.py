@@ -102,7 +102,7 @@ def _write_xlsx(rows: Rows, file: IO[bytes]) -> None:
 def _write_html(rows: Rows, file: IO[bytes]) -> None:
     from pipeline.output.pages import report
 
-    file.write(report(rows.command, list(rows), rows.question).encode())
+    file.write(report(rows.command, list(rows), rows.question, rows.total).encode())
 
 
 def _write_picture(format: str, rows: Rows, file: IO[bytes]) -> None:
