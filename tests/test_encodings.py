@@ -82,6 +82,20 @@ def test_a_bad_byte_costs_only_its_row(name, encoding, bad, is_named, tmp_path, 
     assert found == {record["id"]: record["text"] for record in records if record is not records[bad]}
 
 
+def test_a_few_legacy_words_in_english_are_never_misread(tmp_path):
+    (tmp_path / "a.txt").write_bytes(("“Report” – it’s fine. " * 500 + "Нейронные сети").encode("cp1251"))
+    done = run(tmp_path / "a.txt")
+    assert done.returncode == 1 and "--encoding" in done.stderr and not done.stdout
+
+
+def test_an_early_bad_byte_costs_only_its_row(tmp_path):
+    (tmp_path / "a.csv").write_bytes(
+        "text\nБанк поднял ставку\n".encode() + b"\xff" + "Кот спит\nЗавод выпускает сталь\n".encode()
+    )
+    done = run(tmp_path / "a.csv")
+    assert len(done.stdout.splitlines()) == 2 and "3" in done.stderr and done.returncode == 1
+
+
 def test_damaged_text_is_refused_and_an_encoding_can_be_named(tmp_path):
     path = saved(tmp_path / "a.txt", (TEXTS["zh"][0] * 5).encode() + b"\xff" + TEXTS["zh"][1].encode())
     with pytest.warns(PipelineWarning), pytest.raises(PipelineError, match=r"a\.txt: .*--encoding"):

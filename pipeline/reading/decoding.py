@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from typing import IO
 
 from pipeline.reading.limits import DOCUMENT_BYTES, Unreadable, too_large
@@ -15,6 +16,8 @@ _CANDIDATES = (
 _JUDGED_BYTES = 16384
 # Damaged text passes for a one-byte encoding, and CP1251 in capitals for KOI8-R, with less confidence than these.
 _LEAST_CONFIDENCE, _LEAST_FOR_KOI8 = 0.01, 0.25
+# No Western word has five accented letters in a row, but a few Russian or Chinese words in English look so.
+_WESTERN, _NOT_WESTERN = ("cp1252", "mac-roman"), re.compile(rb"([\x80-\xff])(?!\1)[\x80-\xff]{4}")
 
 # With this error handler, a byte that cannot be decoded becomes a character that no valid file holds.
 MARK_BAD_BYTES, BAD_BYTE = "pipeline.mark", "\udcdc"
@@ -32,10 +35,12 @@ def encoding_of(stream: IO[bytes], given: str | None) -> str:
     found = chardet.detect(
         head, max_bytes=_JUDGED_BYTES, include_encodings=_CANDIDATES, compat_names=False, no_match_encoding=None
     )
-    encoding = found["encoding"]
-    if not encoding or found["confidence"] < (_LEAST_FOR_KOI8 if encoding == "koi8-r" else _LEAST_CONFIDENCE):
+    if not (encoding := found["encoding"]):
         raise Unreadable("it is damaged, not text, or in an encoding that cannot be told; name one with --encoding")
-    return "utf-8" if encoding == "ascii" else encoding
+    is_doubtful = found["confidence"] < (_LEAST_FOR_KOI8 if encoding == "koi8-r" else _LEAST_CONFIDENCE)
+    is_wrong = encoding in _WESTERN and _NOT_WESTERN.search(head)
+    # Unlike a one-byte encoding, UTF-8 cannot misread in silence: each byte that does not fit it is named.
+    return "utf-8" if encoding == "ascii" or is_doubtful or is_wrong else encoding
 
 
 def undecodable(error: UnicodeError) -> str:
