@@ -75,3 +75,9 @@ def test_new_rows_settle_stored_ones(tmp_path):
         done = Corpus(write(tmp_path / "docs", {"a.csv": texts})).index(tmp_path / "a.idx")
         assert set(langs(Corpus(tmp_path / "a.idx"))) == {lang}
     assert done == summary(changed=2, unchanged=5)
+
+
+@pytest.mark.parametrize("chinese", ["菜不好吃", "味道一般，分量太少。", "送餐太慢，再也不来了"])
+def test_a_chinese_row_beside_a_japanese_one_stays_chinese(chinese):
+    rows = Corpus.from_texts([chinese, "部屋もとても狭かったです。", "東京都知事選挙"]).keywords()
+    assert [row["lang"] for row in rows] == ["zh", "ja", "ja"]

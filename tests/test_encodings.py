@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from conftest import run
 from files import ENCODINGS, HEADERS, delimited, read, saved
 from hypothesis import given
 from hypothesis import strategies as st

@@ -34,8 +34,8 @@ _NOT_LETTERS = "ヽヾゝゞﾞﾟ"  # of any use only after another letter, and
 
 _RIVAL_SHARE = 0.3  # a short review's own words may be outweighed by a product's name in Latin letters
 _KANA_SHARE = 0.15
-# Chinese function words and its comma. Japanese has the second kind too, as in 目的 and 現在.
-_SIGN_WEIGHTS = dict.fromkeys("是这這们們嗎與很呢吧", 2) | dict.fromkeys("，的了在", 1)
+# Everyday Chinese words, and its comma. Japanese has the last kind too, as in 目的 and 現在.
+_SIGN_WEIGHTS = dict.fromkeys("是这這们們嗎與很呢吧", 2) | {"吃": 3} | dict.fromkeys("，的了在也", 1)
 _CLEAR_LEAD = 3  # in strangeness: what one character costs that a language lacks
 _CLEAR_HAN = 40  # Japanese has no longer runs without kana, apart from lists of names
 
@@ -132,10 +132,12 @@ def _chinese_or_japanese(samples: _Samples, docs: Ints, han: Ints, kana: Ints) -
     lead = np.minimum(simplified, traditional) - japanese
     has_kana = kana > _KANA_SHARE * han
     is_japanese = has_kana | ((japanese < simplified) & (lead >= 0))
+    # Without kana, Japanese is a name or a heading, and not clauses between Chinese commas.
+    is_prose = (han > _CLEAR_HAN) | (samples.total(samples.codes == ord("，")).take(docs) > 0)
     is_clear = np.where(
         is_japanese,
         (has_kana & (kana > 1)) | (lead >= _CLEAR_LEAD),  # Chinese borrows a lone の
-        (lead <= -_CLEAR_LEAD) | ((han > _CLEAR_HAN) & (lead < 0)),
+        (lead <= -_CLEAR_LEAD) | (is_prose & (lead < 0)),
     )
     if len(tied := where(~has_kana & (lead == 0) & (japanese == simplified) & (han > 3) & (han <= 30))):
         is_japanese[tied] = _by_dictionary([samples.strings[doc] for doc in docs[tied].tolist()])
