@@ -137,4 +137,9 @@ class Evidence:
                 row = mentioned if name == MENTION else listed
                 columns[f"+habit: {name}"] = picked(lift, row)
                 columns[f"habit: {name}, occasions"] = picked(np.log1p(expected), row)
+            if name == MENTION:  # one mention says less of a tag that many texts hold
+                commonness, mentions = np.log1p(np.log1p(expected)), columns_of(self._profiles.mentions.features)
+                columns |= {
+                    f"{feature} if common": picked(column * commonness, row) for feature, column in mentions.items()
+                }
         return columns

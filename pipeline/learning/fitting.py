@@ -13,7 +13,7 @@ from pipeline.learning.evidence import Evidence
 from pipeline.learning.examples import ExampleProfiles, Examples, study
 from pipeline.learning.matrices import ABSENT, cells, picked
 from pipeline.learning.quality import Choice, HeldOut, Trials
-from pipeline.learning.ranker import Ranker, fit_ranker
+from pipeline.learning.ranker import Ranker, fit_ranker, prior_ranker
 from pipeline.learning.sampling import Sample, example_tags
 from pipeline.learning.shortlist import UNRANKED
 from pipeline.learning.tagger import Tagger
@@ -62,13 +62,14 @@ def _cross_validated(trials: Sequence[Trials], features: Floats) -> tuple[Ranker
     """The ranker, and each proposal's probability from a ranker that was fitted without its example."""
     example = np.concatenate([part.example for part in trials])
     is_chosen, fold = np.concatenate([part.is_chosen for part in trials]), numbered(example)[1] % _FOLDS
-    # Nearly all proposals are wrong, and a sample of those is enough.
-    share = min(1, _MOST_WRONG / max(len(example), 1))
+    # Nearly all proposals are wrong, and a sample of those is enough if it favours the plausible ones.
     order = example.argsort(kind="stable")  # which does not depend on the batches
-    sample = order.compress(is_chosen.take(order) | (np.random.default_rng(0).random(len(order)) < share))
+    plausibility = np.sqrt(prior_ranker(features).probabilities(features))
+    chance = np.where(is_chosen, 1, np.minimum(1, _MOST_WRONG * plausibility / plausibility.take(order).sum()))
+    sample = order.compress(np.random.default_rng(0).random(len(order)) < chance.take(order))
 
     def fitted(rows: Ints, start: Ranker | None = None) -> Ranker:
-        return fit_ranker(features[rows], is_chosen[rows], np.where(is_chosen[rows], 1, 1 / share), start)
+        return fit_ranker(features[rows], is_chosen[rows], 1 / chance[rows], start)
 
     ranker, probability = fitted(sample), np.zeros(len(example))
     for number in range(_FOLDS):

@@ -65,6 +65,11 @@ class Ranker(NamedTuple):
         return {factor: np.exp(total) for factor, total in sums.items()}
 
 
+def prior_ranker(features: Floats) -> Ranker:
+    names = features.dtype.names or ()
+    return Ranker(names, np.array([_PRIOR.get(name, 0.0) for name in names]), np.zeros(len(names)))
+
+
 def _newton_step(gradient: Floats, hessian: Floats, least: Floats) -> Floats:
     """The step of at least `least` that minimises the loss's quadratic model."""
     root = np.linalg.cholesky(hessian)
@@ -78,8 +83,7 @@ def fit_ranker(features: Floats, is_chosen: Flags, counts_as: Floats, start: Ran
     A feature whose name starts with + cannot count against a proposal. scikit-learn's regression has neither such
     bounds nor a prior.
     """
-    names, matrix = features.dtype.names or (), _matrix(features).astype(np.float64)
-    prior = np.array([_PRIOR.get(name, 0.0) for name in names])
+    (names, prior, _), matrix = prior_ranker(features), _matrix(features).astype(np.float64)
     lowest = np.array([0 if name.startswith("+") else -np.inf for name in names])
 
     def loss(weights: Floats) -> float:
