@@ -66,6 +66,11 @@ def test_pieces_of_a_phrase_are_not_listed_beside_it():
     assert shown[0] == "卷积神经网络" and not {"卷积", "神经网络", "神经", "网络"} & set(shown)
 
 
+def test_a_word_is_not_listed_beside_a_name_that_holds_it():
+    shown = terms(Corpus.from_texts(["景宁畲族自治县成立四十年。景宁的茶叶很有名，景宁还办了茶叶节。"]).keywords()[0])
+    assert len([term for term in shown if "景宁" in term]) == 1, shown
+
+
 @pytest.mark.parametrize("mark", ["«", "— ", "("])
 def test_a_mark_that_opens_a_document_does_not_make_its_first_word_a_name(mark):
     text = f"{mark}Неприкрытое вмешательство осудили все."

@@ -21,6 +21,7 @@ from pipeline.arrays import (
     narrowed,
     numbered,
     ordered_by,
+    spread,
     sum_by_key,
     where,
 )
@@ -70,6 +71,12 @@ class Candidates:
 
     def first_token(self, pairs: Ints) -> Ints:
         return self.occurrences.take(self.occurrence_bounds.take(pairs))
+
+    def word_uses(self, pairs: Ints) -> tuple[Ints, Ints]:
+        """The places of the words among these pairs, repeated, with each token in which that word is counted."""
+        places = where(pairs < self.word_pairs)
+        count = self.count.take(words := pairs.take(places))
+        return places.repeat(count), self.occurrences.take(spread(self.occurrence_bounds.take(words), count))
 
     def last_token(self, pairs: Ints) -> Ints:
         """Where the last occurrence starts."""

@@ -46,12 +46,23 @@ def _holders(ranked: Ranked, words: Ints) -> tuple[Ints, Ints]:
     return owner.take(found), held.take(found)
 
 
-def remove_overlaps(ranked: Ranked, words: Ints, top: int) -> Ints:
+def _parts(ranked: Ranked, uses: tuple[Ints, Ints], tokens: int) -> Ints:
+    """Candidates that are counted inside a token of another, as 義経 is in 源義経."""
+    best_holder, (candidate, token) = np.full(tokens, len(ranked.row)), uses
+    np.minimum.at(best_holder, spread(ranked.start, ranked.size), np.arange(len(ranked.row)).repeat(ranked.size))
+    holder = best_holder.take(token)
+    found = where((holder < len(ranked.row)) & (holder != candidate))
+    return _links(holder.take(found), candidate.take(found))
+
+
+def remove_overlaps(ranked: Ranked, words: Ints, top: int, uses: tuple[Ints, Ints] | None = None) -> Ints:
     """The places of each row's first `top` terms that repeat none chosen before them.
 
-    Two repeat each other if their spans overlap or one holds the other's words.
+    Two repeat each other if their spans overlap or one holds the other's words. With `uses`, from
+    `Candidates.word_uses`, a token also holds its sub-words.
     """
-    links = np.sort(np.concatenate((_links(*_holders(ranked, words)), _overlaps(ranked))))
+    parts = [] if uses is None else [_parts(ranked, uses, len(words))]
+    links = np.sort(np.concatenate((_links(*_holders(ranked, words)), _overlaps(ranked), *parts)))
     if (side := ranked.stands_apart) is not None:
         links = links.compress(side.take(links >> 32) * side.take(links & 0xFFFFFFFF) >= 0)
     is_chosen = bytearray([True]) * len(ranked.row)

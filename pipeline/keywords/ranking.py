@@ -33,7 +33,7 @@ def best_pairs(scores: Scores) -> tuple[Ints, Floats]:
         row, pair = doc.take(best), pairs.take(best)
         side = np.where(features.kind.take(pair) == OPINION, 1, -1 * (candidates.count.take(pair) >= _TOPIC_COUNT))
         ranked = Ranked(row, features.shown.take(pair), features.size.take(pair), side)
-        kept = remove_overlaps(ranked, candidates.word, top)
+        kept = remove_overlaps(ranked, candidates.word, top, candidates.word_uses(pair))
         listed, found = (np.bincount(rows, minlength=len(candidates.docs)) for rows in (row, row.take(kept)))
         ran_out = (listed == limit) & (found < top)
         chosen.append(best.take(kept.compress(~ran_out.take(row.take(kept)))))

@@ -38,5 +38,6 @@ def shared_terms(
         pairs = where(is_shared & is_keyword) if is_keyword[is_shared].any() else where(is_shared)
         pairs = pairs[np.lexsort((candidates.first_token(pairs), -weight[pairs]))]
         ranked = Ranked(np.zeros_like(pairs), features.shown[pairs], features.size[pairs])
-        shared.append(spell(candidates, pairs[remove_overlaps(ranked, candidates.word, _SHARED_TERMS)], analysis))
+        kept = remove_overlaps(ranked, candidates.word, _SHARED_TERMS, candidates.word_uses(pairs))
+        shared.append(spell(candidates, pairs[kept], analysis))
     return shared
