@@ -76,7 +76,8 @@ def cut(text: Text) -> tuple[Ints, Ints, Ints]:
     Lines are cut one by one, so no token depends on another document. White space is in no token.
     """
     lines = text.string.replace("\0", " ").replace("Ð", "È").split("\n")
-    outputs = {line: _parsed(line) for line in set(lines)}  # a tenth of web text is repeated lines
+    # A tenth of web text is repeated lines. In the text's own order, a document's words stay in the processor's cache.
+    outputs = {line: _parsed(line) for line in dict.fromkeys(lines)}
     size, context_id = _numbers("".join(map(outputs.__getitem__, lines))).reshape(-1, 2).T
     # Sizes are in UTF-8 bytes.
     widths = _widths(text.codes)
