@@ -18,6 +18,7 @@ _USUALLY_PLURAL = frozenset(
 )
 _PLURAL_TITLES = frozenset("известие ведомость новость весть игра".split())
 _pieces = re.compile(r"(?<![^\s.])(?![А-ЯЁ]\.|[—–-]\s)[^\s.]+").findall  # the words, without initials or dashes
+_is_common_word = re.compile("[а-я]+").fullmatch
 _has_shouted_word = re.compile("[А-ЯЁ]{6}").search
 
 
@@ -194,16 +195,21 @@ def _as_written(written: str, keys: tuple[str, ...], opens_sentence: bool) -> st
     return written[0].lower() + written[1:] if opens_sentence and is_clause else written
 
 
-def _is_as_written(written: str, keys: tuple[str, ...], opens_sentence: bool) -> bool:
-    """Whether its key shows that it needs no change, as it does for about half of all keywords."""
-    has_own_capitals = written.islower() or not (opens_sentence or written.isupper())
-    return len(keys) == 1 and has_own_capitals and written.lower() == keys[0]
+def _from_key(written: str, keys: tuple[str, ...], opens_sentence: bool) -> str | None:
+    """The spelling, if the key alone shows it, as it does for about half of all keywords."""
+    if len(keys) > 1:
+        return None
+    if written.lower() == keys[0] and (written.islower() or not (opens_sentence or written.isupper())):
+        return written
+    # A common word's key is its lemma, which lacks only ё.
+    return keys[0] if _is_common_word(written) and keys[0] not in _USUALLY_PLURAL else None
 
 
 def nominatives(keywords: Sequence[Written]) -> list[str]:
-    changing = [keyword for keyword in dict.fromkeys(keywords) if not _is_as_written(*keyword)]
+    spelled = {keyword: _from_key(*keyword) for keyword in dict.fromkeys(keywords)}
+    changing = [keyword for keyword, spelling in spelled.items() if not spelling]
     pieces = {keyword: [cyrillic(piece) or "" for piece in _pieces(keyword[0])] for keyword in changing}
     russian = {keyword: parts for keyword, parts in pieces.items() if parts and all(parts)}
     senses = by_word(senses_of, list({piece: None for parts in russian.values() for piece in parts}))
-    spelled = {keyword: _nominative(keyword, parts, senses) for keyword, parts in russian.items()}
-    return [spelled.get(keyword) or _as_written(*keyword) for keyword in keywords]
+    spelled |= {keyword: _nominative(keyword, parts, senses) for keyword, parts in russian.items()}
+    return [spelled[keyword] or _as_written(*keyword) for keyword in keywords]
