@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import regex
 
-from pipeline.arrays import Flags, Ints, Strings, bounds_of, distinct, mapped, spread, strings
+from pipeline.arrays import Flags, Ints, Strings, bounds_of, distinct, spread, strings
 
 T = TypeVar("T")
 
@@ -48,9 +48,10 @@ class CharTable:
     def __call__(self, codes: Ints) -> Ints:
         values: Ints = self._table.take(codes)
         if len(values) and not values.min():
-            unseen = distinct(codes[values == 0])
+            is_unseen = values == 0
+            unseen = distinct(missed := codes[is_unseen])
             self._table[unseen] = [self._function(chr(code)) for code in unseen.tolist()]
-            values = self._table.take(codes)
+            values[is_unseen] = self._table.take(missed)
         return values
 
 
@@ -107,11 +108,6 @@ class Forms(NamedTuple):
     def of_spans(cls, text: Text, start: Ints, end: Ints, tag: Ints | None = None) -> "Forms":
         number = np.arange(len(start))
         return cls(number, strings(text.slices(start, end)), text, start, end, 0 * number if tag is None else tag)
-
-    @classmethod
-    def of_strings(cls, forms: Strings) -> "Forms":
-        bounds = bounds_of(mapped(len, np.int64, forms))
-        return cls(np.arange(len(forms)), forms, Text("".join(forms.tolist())), bounds[:-1], bounds[1:], 0 * bounds[1:])
 
     def only(self, kept: Ints) -> "Forms":
         return Forms(self.number[kept], self.string[kept], self.text, self.start[kept], self.end[kept], self.tag[kept])

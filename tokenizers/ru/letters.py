@@ -129,7 +129,7 @@ def _clause_letters(senses: Senses, key: Strings) -> Ints:
     return first_that_applies(rules, ord("o"))
 
 
-def of_words(senses: Senses, key: Strings, words: Strings, written: Forms) -> Ints:
+def of_words(senses: Senses, key: Strings, words: Strings, size: Ints) -> Ints:
     """The bits to add to the senses' grammar.
 
     For names the capitals are explained in `_capital_letters`; the rest are d a particle such as фон, a an adjective,
@@ -145,7 +145,7 @@ def of_words(senses: Senses, key: Strings, words: Strings, written: Forms) -> In
         k        a word that introduces a source, such as сообщает
         :        an abbreviation, if a dot follows
     """
-    names, clauses = _name_letters(senses, key, words, written.size), _clause_letters(senses, key)
+    names, clauses = _name_letters(senses, key, words, size), _clause_letters(senses, key)
     bits: Ints = names.astype(np.int64) << _NAME_BIT | clauses.astype(np.int64) << _CLAUSE_BIT
     return bits
 

@@ -41,9 +41,8 @@ def _rarity(key: Strings, grammar: Ints) -> Floats:
 
 def _readings(number: Ints, forms: Strings) -> Readings:
     word, lemma, role, grammar, prior = senses_of(forms)
-    written = Forms.of_strings(forms)
-    is_capital = written.first < ord("а")
-    is_shouted = is_capital & (written.size > 1)
+    is_capital, size = forms < "а", mapped(len, np.int64, forms)
+    is_shouted = is_capital & (size > 1)
     is_shouted[is_shouted] = mapped(str.isupper, bool, forms[is_shouted])
     shape = (CAPITAL * is_capital + SHOUTED * is_shouted).take(word)
     unknown = where((role == Role.NAME) & has(grammar, GUESSED) & (shape == 0))
@@ -57,7 +56,7 @@ def _readings(number: Ints, forms: Strings) -> Readings:
         ((shape > 0) & (role == Role.ACTION), Role.MODIFIER),
     )
     role, grammar = first_that_applies(rules, role), grammar | shape
-    grammar |= letters.of_words(Senses(word, lemma, role, grammar, prior), key, forms, written)
+    grammar |= letters.of_words(Senses(word, lemma, role, grammar, prior), key, forms, size)
     # A form that is surely singular is the best to spell from, then one that is surely plural.
     oddness = has(grammar, m.PLURAL) * (1 + has(grammar, m.SINGULAR | m.ADJECTIVE))
     rarity = _rarity(key, grammar)
