@@ -22,6 +22,7 @@ from pipeline.arrays import (
     locate,
     numbered,
     owners,
+    reduce_runs,
     spread,
     strings,
     where,
@@ -104,7 +105,8 @@ def _agreeing(odds: Floats, fills: Flags, counts: Ints, size: Ints, context: Flo
     """The best cell of each name: gives each word's best option in it, and how well the name fits it."""
     starts = bounds_of(counts)[:-1]
     by_cell = odds.astype(np.float32)[:, None] * fills
-    by_name = np.multiply.reduceat(np.maximum.reduceat(by_cell, starts), bounds_of(size)[:-1]) * context
+    by_word = reduce_runs(np.maximum, by_cell, starts, counts)
+    by_name = reduce_runs(np.multiply, by_word, bounds_of(size)[:-1], size) * context
     cell = by_name.argmax(axis=1)
     in_cell = (by_cell[np.arange(len(odds)), cell.repeat(size).repeat(counts)]) + odds * 1e-9
     best = where(in_cell == np.maximum.reduceat(in_cell, starts).repeat(counts))

@@ -13,6 +13,7 @@ from pipeline.arrays import strings
 from ..en.latin import WithLatinWords
 from ..spaced import cut_at_spaces
 from . import morphology as m
+from .dictionary import first_lemma
 from .grouping import grouped
 from .readings import analyse
 from .spelling import nominatives
@@ -45,7 +46,7 @@ class Russian(WithLatinWords):
 
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
         for found in re.finditer(r"\S+", text):
-            yield *found.span(), m.first_lemma(found[0].lower())
+            yield *found.span(), first_lemma(found[0].lower())
 
 
 ADAPTER = Russian
