@@ -149,11 +149,11 @@ def look_up(ordered: Ints, values: Ints, wanted: Ints, default: int = 0) -> Ints
 
 
 def reduce_runs(combine: Callable[[Ints, Ints], Ints], values: Ints, starts: Ints, sizes: Ints) -> Ints:
-    """Combine each short run of values from left to right."""
-    results = values.take(starts)
+    """Combine each short run of values, or of rows, from left to right."""
+    results = values.take(starts, 0)
     longer, step = where(sizes > 1), 1
     while len(longer):
-        results[longer] = combine(results.take(longer), values.take(starts.take(longer) + step))
+        results[longer] = combine(results.take(longer, 0), values.take(starts.take(longer) + step, 0))
         step += 1
         longer = longer[sizes.take(longer) > step]
     return results
