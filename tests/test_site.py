@@ -12,7 +12,6 @@ from samples import MIXED, many
 
 from pipeline import Corpus
 
-pytest_plugins = ["browsing"]
 pytestmark = pytest.mark.xdist_group("site")
 
 

@@ -9,7 +9,6 @@ from samples import MIXED
 
 from pipeline import Corpus
 
-pytest_plugins = ["browsing"]
 pytestmark = [pytest.mark.xdist_group("api"), pytest.mark.filterwarnings("ignore::pipeline.PipelineWarning")]
 
 

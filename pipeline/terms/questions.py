@@ -67,6 +67,12 @@ def term_rows(source: TermSource, question: TermQuestion, groups: Groups, matchi
 
 
 def keyword_rows_by(source: TermSource, groups: Groups) -> list[KeywordsRow]:
+    """Periods come in time order, and other groups in input order, as documents do."""
     grouping = grouping_of(groups)
     found = zip(groups.labels, group_keywords(source, grouping), grouping.sizes.tolist(), strict=True)
-    return [{"id": label, "lang": lang, "keywords": best, "documents": size} for label, (lang, best), size in found]
+    rows: list[KeywordsRow] = [
+        {"id": label, "lang": lang, "keywords": best, "documents": size} for label, (lang, best), size in found
+    ]
+    if groups.previous is not None:
+        return rows
+    return [rows[group] for group in dict.fromkeys(groups.group_of_doc.tolist()) if group >= 0]
