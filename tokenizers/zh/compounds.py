@@ -3,7 +3,8 @@
 The letters:
     P  a place or other name     n  a word of a compound     O  one that ends an organisation's name
     G  a word such as 国家 that opens one     m  the end of one that may hold 和     &  和     M  二, as in 二十国集团
-    s  a character or function word, which a quoted term may hold     <  >  quotation marks     [  ]  title marks
+    s  a character or function word, which a quoted term may hold     v  a verb, as in 物流与采购联合会
+    <  >  quotation marks     [  ]  title marks
 """
 
 import re
@@ -30,11 +31,11 @@ _BODIES = frozenset("委员会 联合会 协会 学会 研究院".split())  # wh
 _SCOPES = frozenset("国家 中央 全国 国际 世界".split())
 _PATTERN = re.compile(
     rb"""[PG<\[M&](?:
-        (?<=[PG]) [PGn]{1,4}? (?: &nm | [Om]O? )
+        (?<=[PG]) [PGn]{1,4}? (?: &[nv]m | [Om]O? )
       | (?<=G) O
-      | (?<=n&) nm
-      | (?<=<) [PGnOsMm&]{2,5} >
-      | (?<=\[) [PGnOsMm&]{2,8} \]
+      | (?<=n&) [nv]m
+      | (?<=<) [PGnOsvMm&]{2,5} >
+      | (?<=\[) [PGnOsvMm&]{2,8} \]
       | (?<=M) P
     )""",
     re.VERBOSE,
@@ -56,6 +57,7 @@ def letters(words: Words, role: Ints) -> Ints:
         ((words.size == 1) & (words.first == ord("二")), "M"),
         (role == Role.NAME, "P"),
         ((words.size > 1) & (role >= Role.GENERIC) & (role != Role.PERSON), "n"),
+        ((words.size > 1) & (role == Role.ACTION), "v"),
         (role > 0, "s"),
     )
 

@@ -33,7 +33,7 @@ LISTED = {
 _OUTSIDE_COMPOUNDS = _NO_TOPIC | STOP
 _is_numeral = one_of("〇零一二两三四五六七八九十百千万亿几")
 _MEASURES = "年月日届次名位项条件张只辆艘架所座份亩吨岁号"
-_is_plain_measure, is_measure = one_of(_MEASURES), one_of(_MEASURES + "人元户台个家批种类天点")
+_is_plain_measure, is_measure = one_of(_MEASURES), one_of(_MEASURES + "人元户台个家批种类天点万亿")
 _is_estimate, _is_counted = one_of("数余"), one_of("人名事次年天")  # as in 数百人
 _is_large_numeral, _is_unit = one_of("万亿"), one_of("人元吨亩户台辆")
 _is_suffix = one_of(
@@ -47,7 +47,8 @@ _ends_clause = one_of("于起了的着您内副")  # as in 致力于, 即日起
 _is_light_verb = one_of("谋通致作促迎乘抓搞做有")
 _ends_short_name = one_of("盟协军共委联行视")  # as in 欧盟, 政协
 _is_glued_before, _is_glued_after = one_of(chars.GLUED_BEFORE), one_of(chars.GLUED_AFTER)
-_is_country = one_of("美俄乌日韩英法德欧伊巴以朝印澳")
+_is_country = one_of("美俄乌日韩英法德欧伊巴以朝印澳柬缅叙")
+_is_syllable, _ends_ranking = one_of(chars.SYLLABLES), one_of("大地")
 _OFFICES = word_list("zh-offices")
 _ends_office = one_of(office[-1] for office in _OFFICES)
 _RARE = 1500  # jieba's tags are unreliable for characters less frequent than this
@@ -92,6 +93,12 @@ def roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
     is_count = (
         (_is_numeral(first) | _is_estimate(first)) & _is_counted(last) & (words.size < 4) & ~words.tagged("nr ns")
     )
+    is_count |= _is_numeral(first) & np.where(
+        words.size == 2, _ends_ranking(last), words.second == last
+    )  # 三大, 一座座
+    is_side = (
+        (words.size == 2) & (last == ord("方")) & (_is_country(first) | _is_syllable(first))
+    )  # 俄方 repeats 俄罗斯
     is_adverb = among(opinions.FUNCTION_WORDS, words.forms.string)
     may_be_clause = (words.size == 4) | ((words.size > 4) & ~words.tagged("ns nt"))
     rules = (
@@ -100,7 +107,8 @@ def roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
         (tagged == Role.STOP, Role.STOP),
         (words.size == 1, _character_roles(words, tagged, is_adverb)),
         ((tagged == Role.NUMBER) | (is_amount & _is_large_numeral(first) & _is_unit(last)), Role.NUMBER),
-        (is_amount | is_count | is_adverb, Role.OTHER),
+        (is_amount | is_count | is_side | is_adverb, Role.OTHER),
+        ((words.size == 4) & (first == words.second) & ~words.tagged("nt nz"), Role.OTHER),  # 环环相扣
         (people.is_known_person(words), Role.PERSON),
         (transliterations.is_transliteration(words) & words.tagged("- nr nz") & (words.size > 2), Role.NAME),
         (is_guess & (_is_glued_before(first) | _is_glued_after(last)), Role.OTHER),

@@ -23,7 +23,7 @@ _NEIGHBOURS = {
     Flag.AFTER_NAME: "说 表示 认为 指出 强调 介绍 告诉 称 等 出席 会见 率领 主持 参加 担任 摄 报道 、 (",
     Flag.AFTER_NOUN: "的 。 ) ”",
     Flag.BEFORE_VERB: "将 要 会 能 可 可以 能够 应 应该 必须 需 需要 正 正在 并 地 来 去 被 所 以 就 全力 大力 着力",
-    Flag.AFTER_VERB: "了 着 过 到 得 出 起 好 为 成 于 给 在",
+    Flag.AFTER_VERB: "了 着 过 到 得 出 起 好 为 成 于 给 在 全球 全国 世界 国家 国际 国内 人民 群众 各",
     Flag.ENDING: "型 式 性 化 率 者 员 类 系 期 界 级",
     Flag.HIDDEN_NOUN: "两会 少儿 阵列 二维 三维",
     Flag.COMMA: ", ;",
