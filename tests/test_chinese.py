@@ -58,6 +58,9 @@ NAMES = """
 这由李国强负责，对王小明表示感谢。 李国强 王小明
 国家发展改革委表示，工业和信息化部同意。 国家发展改革委 工业和信息化部
 北京和北京市。 北京
+中国物流与采购联合会表示。 中国物流与采购联合会
+习近平和普京出席，俄方表示。 习近平 普京
+总统米尔济约耶夫出席。 米尔济约耶夫
 """
 
 
@@ -121,6 +124,15 @@ def test_a_typed_term_is_counted(text, typed, count):
 def test_a_negation_on_the_users_stop_list_still_negates(tmp_path):
     (tmp_path / "stop.txt").write_text("不\n很\n新鲜\n", "utf-8")
     assert terms(corpus_of("不好吃，很新鲜。", stopwords=tmp_path / "stop.txt").keywords()[0]) == ["不好吃"]
+
+
+@pytest.mark.parametrize("head", ["美味", "very tasty"])
+def test_a_synonym_can_be_negated_and_is_not_lost_in_an_opinion(tmp_path, head):
+    (tmp_path / "same.txt").write_text(f"{head}，好吃\n计算机，电脑\n", "utf-8")
+    corpus = corpus_of("菜不好吃。我不要电脑。", synonyms=tmp_path / "same.txt")
+    assert set(terms(corpus.keywords()[0])) == {"菜不好吃", "计算机"}
+    assert [row["count"] for row in corpus.terms(term=[head])] == [0]
+    assert terms(corpus_of("很好吃。", synonyms=tmp_path / "same.txt").keywords()[0]) == [head]
 
 
 def test_opinions_fade_in_news():

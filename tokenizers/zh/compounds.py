@@ -90,7 +90,7 @@ def _with_repeats(tokens: Tokens, terms: Units) -> Units:
 
 @lru_cache(50_000)
 def _compound(run: str, shape: str) -> Found:
-    words = run.split()
+    words = run.split("\t")
     if shape[0] not in "<[":
         return Found("".join(words), Role.NAME)
     text = "".join(words[1:-1])

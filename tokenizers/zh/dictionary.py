@@ -8,8 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import rjieba
 
-from pipeline.analysis.chars import Forms
+from pipeline.analysis.chars import Forms, one_of
 from pipeline.arrays import Flags, Ints, bounds_of, mapped, spread, where
+
+from .characters import SYLLABLES
 
 # Its parts of speech. A word that jieba only guessed has none, and any other counts as x.
 _TAGS = (
@@ -18,6 +20,7 @@ _TAGS = (
 ).split()
 _NUMBER_OF_TAG = {tag: number for number, tag in enumerate(_TAGS)}
 COMMON_NOUN = _NUMBER_OF_TAG["n"]
+_is_syllable, _makes_word_with_and = one_of(SYLLABLES), one_of("平田解事歌硕讯面")
 
 
 def by_tag(values: Mapping[int, str], default: int) -> Ints:
@@ -42,22 +45,22 @@ class Words(NamedTuple):
     tag: Ints
     is_guess: Flags
     frequency: Ints
-    codes: Ints  # of all the words, one after another
+    is_transliteration: Flags  # all its characters are those of foreign names
+    other_chars: Ints  # how many are not
 
     @classmethod
     def of(cls, forms: Forms) -> "Words":
-        tag, frequency = np.zeros(len(forms.start), np.int64), np.ones(len(forms.start), np.int64)
-        cuts = map(rjieba.tag, forms.string.tolist(), repeat(False))
-        tag[:] = [_NUMBER_OF_TAG.get(cut[0][1], 1) if len(cut) == 1 else 0 for cut in cuts]
-        known = where(tag)
-        frequency[known] = mapped(rjieba.suggest_freq, np.int64, forms.string.take(known))
+        size, first, last = forms.size, forms.first, forms.last
         second = forms.text.codes.take(np.minimum(forms.start + 1, forms.end - 1))
-        codes = forms.text.codes.take(spread(forms.start, forms.size))
-        return cls(forms, forms.size, forms.first, second, forms.last, tag, tag == 0, frequency, codes)
-
-    def how_many(self, test: Callable[[Ints], Flags]) -> Ints:
-        """How many of each word's characters pass a test."""
-        return np.add.reduceat(test(self.codes), bounds_of(self.size)[:-1], dtype=np.int64)
+        cuts = map(rjieba.tag, forms.string.tolist(), repeat(False))
+        tag = np.array([_NUMBER_OF_TAG.get(cut[0][1], 1) if len(cut) == 1 else 0 for cut in cuts], np.int64)
+        # The dictionary has hundreds of names with "and" before them, such as 和普京.
+        tag[(first == ord("和")) & (size == 3) & _is_among("nr nz").take(tag) & ~_makes_word_with_and(second)] = 0
+        known, frequency = where(tag), np.ones(len(tag), np.int64)
+        frequency[known] = mapped(rjieba.suggest_freq, np.int64, forms.string.take(known))
+        is_syllable = _is_syllable(forms.text.codes.take(spread(forms.start, size)))
+        syllables = np.add.reduceat(is_syllable, bounds_of(size)[:-1], dtype=np.int64)
+        return cls(forms, size, first, second, last, tag, tag == 0, frequency, syllables == size, size - syllables)
 
     def those(self, may_pass: Flags, test: Callable[[str], bool]) -> Flags:
         """Which words pass a test, of the few that may."""

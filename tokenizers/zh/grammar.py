@@ -16,6 +16,7 @@ from pipeline.arrays import Flags, Ints, strings, where
 TRANSLITERATION, OPINION, COMPOUND, NAME_EVIDENCE = range(4)
 _BREAK, _ANY_OTHER = ord(","), ord("-")
 _ALL_BREAKS = int.from_bytes(bytes([_BREAK] * 3))
+_is_predicate = one_of("aokv")  # letters of opinions.py
 
 NAME_RARITY = 1.15  # about that of a word which the dictionary lacks
 NO_UNITS = Units(np.zeros(0, np.int64), np.zeros(0, np.int64), strings(()), Role.NOUN)
@@ -71,7 +72,7 @@ class Runs(NamedTuple):
 
     first: Ints
     size: Ints
-    words: list[str]  # the keys of each, with spaces between
+    words: list[str]  # the keys of each, with tabs between: the key of a synonym may hold a space
     shape: list[str]  # its letters
 
 
@@ -102,17 +103,23 @@ class Sentences:
     def __init__(self, tokens: Tokens) -> None:
         lexicon, reading = tokens.lexicon, tokens.reading
         self.tokens, self.grammar = tokens, lexicon.grammar[reading].astype("<i8", copy=False)
-        # The user's lists have the last word, but 不 on a stop list still negates.
         listed = where((tokens.word != lexicon.word[reading]) | (tokens.role != lexicon.role[reading]))
         if len(listed):
-            is_function_word = (tokens.role[listed] == Role.STOP) & (lexicon.role[reading[listed]] <= Role.OTHER)
-            self.grammar[listed[~is_function_word]] = _ALL_BREAKS
+            self._obey_lists(listed)
         self.touches_next = np.append(tokens.end[:-1] == tokens.start[1:], True)
         # By place in a line of letters, in which each space has one too.
         after_space = where(~self.touches_next) + 1
         self._spaces = after_space + np.arange(len(after_space))
         self._is_token = np.ones(len(reading) + len(after_space), bool)
         self._is_token[self._spaces] = False
+
+    def _obey_lists(self, listed: Ints) -> None:
+        """No unit takes in a listed word. But 不 on a stop list still negates, and a synonym can be negated."""
+        role, own_role = self.tokens.role[listed], self.tokens.lexicon.role[self.tokens.reading[listed]]
+        letter = self.byte(OPINION)[listed]
+        self.grammar[listed[(role != Role.STOP) | (own_role > Role.OTHER)]] = _ALL_BREAKS
+        is_predicate = (role == own_role) & _is_predicate(letter)
+        self.byte(OPINION)[listed[is_predicate]] = letter[is_predicate]
 
     def have(self, token: Ints, flag: int) -> Flags:
         flags: Flags = self.grammar.take(token, mode="wrap") & flag > 0
@@ -132,4 +139,4 @@ class Sentences:
         place, size = place - takes_more, size + takes_more
         first, line = place - self._spaces.searchsorted(place), letters.tobytes().decode()
         shapes = [line[start:end] for start, end in zip(place.tolist(), (place + size).tolist(), strict=True)]
-        return Runs(first, size, joined_keys(self.tokens, first, size, " ").tolist(), shapes)
+        return Runs(first, size, joined_keys(self.tokens, first, size, "\t").tolist(), shapes)

@@ -126,9 +126,10 @@ def _key(words: list[str], shape: str) -> str:
 
 @lru_cache(50_000)
 def _opinion(run: str, shape: str, has_subject: bool, noun_follows: bool) -> Found:
-    words = run.split()
+    words = run.split("\t")
     if words[0] in ("可", "自"):
-        return Found("".join(words), Role.MODIFIER if words[1] in _AFTER_PREFIX else 0)
+        role = Role.MODIFIER if len(words[1]) == 2 else Role.NOUN  # 可再生能源
+        return Found("".join(words), role if words[1][:2] in _AFTER_PREFIX else 0)
     if words[0] == "非" or (noun_follows and (shape[0] == "u" or (shape == "Na" and words[0] == "不"))):
         role = Role.MODIFIER if noun_follows and shape[1] != "n" else Role.NOUN  # 不饱和脂肪酸, 非线性
         return Found("".join(words), role, keeps_words=False)

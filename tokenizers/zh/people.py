@@ -64,7 +64,7 @@ def flags(words: Words, role: Ints) -> dict[int, Flags]:
     has_surname, starts_given = _is_surname(words.first), _is_given(words.first)
     is_glued = words.is_guess & _is_glued_before(words.first) & _is_surname(words.second) & ~has_surname
     is_rare_name = (role == Role.NAME) & (words.size == 2) & (words.frequency < _RARE)
-    is_foreign = (words.size > 3) & (words.how_many(_is_syllable) == words.size)
+    is_foreign = (words.size > 3) & words.is_transliteration
     says = words.last == ord("说")
     is_usual = starts_given & (_is_given(words.second) | says) & (words.size < 3)
     is_free = is_single & ~starts_given & (_is_glued_after(words.first) | (words.frequency > _FREE_CHARACTER))

@@ -8,7 +8,7 @@ from pipeline.arrays import Flags, Ints, among, first_that_applies
 
 from ..lists import word_list
 from . import characters as chars
-from . import opinions, people, transliterations
+from . import opinions, people
 from .dictionary import Words, by_tag, entry
 
 _ROLE_OF_TAG = by_tag(
@@ -37,11 +37,11 @@ _is_plain_measure, is_measure = one_of(_MEASURES), one_of(_MEASURES + "人元户
 _is_estimate, _is_counted = one_of("数余"), one_of("人名事次年天")  # as in 数百人
 _is_large_numeral, _is_unit = one_of("万亿"), one_of("人元吨亩户台辆")
 _is_suffix = one_of(
-    "化性率度量型式法器剂体学论者员家权制业力值场站机仪品物素类系层面线区群流源期界链网端版库车包图波派谱病酶奖教"
+    "化性率度量法器剂体学论者员家权制业力值场站机仪品物素类系层面线区群流源期界链网端版库车包图波派谱病酶奖教"
     "山河湖海江岛港城县州省市村镇"
 )
 _ends_noun = one_of("性率度量器剂学症病果花")
-_is_prefix = one_of("大小非微总多单双半反抗亚副全零")
+_is_prefix = one_of("大小非微总多单双半反抗亚副全零型式")  # the last two only lead to a noun: 流域型标准
 _is_complement = one_of("到出上下来去成至于为给住完好开起过着了掉得满向往在自有")  # as in 增至, 走上
 _ends_clause = one_of("于起了的着您内副")  # as in 致力于, 即日起
 _is_light_verb = one_of("谋通致作促迎乘抓搞做有")
@@ -96,6 +96,7 @@ def roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
     is_count |= _is_numeral(first) & np.where(
         words.size == 2, _ends_ranking(last), words.second == last
     )  # 三大, 一座座
+    is_count |= (first == ord("第")) & (words.size == 3)
     is_side = (
         (words.size == 2) & (last == ord("方")) & (_is_country(first) | _is_syllable(first))
     )  # 俄方 repeats 俄罗斯
@@ -110,7 +111,7 @@ def roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
         (is_amount | is_count | is_side | is_adverb, Role.OTHER),
         ((words.size == 4) & (first == words.second) & ~words.tagged("nt nz"), Role.OTHER),  # 环环相扣
         (people.is_known_person(words), Role.PERSON),
-        (transliterations.is_transliteration(words) & words.tagged("- nr nz") & (words.size > 2), Role.NAME),
+        (words.is_transliteration & words.tagged("- nr nz") & (words.size > 2), Role.NAME),
         (is_guess & (_is_glued_before(first) | _is_glued_after(last)), Role.OTHER),
         (((tagged == Role.ACTION) | words.tagged("l")) & _is_complement(last), Role.OTHER),
         (_ends_clause(last) & (words.size > 2), Role.OTHER),

@@ -13,10 +13,10 @@ from functools import lru_cache
 from pipeline.analysis.chars import Forms, one_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.units import Units
-from pipeline.arrays import Flags, Ints
+from pipeline.arrays import Ints
 
 from . import characters as chars
-from .dictionary import Words
+from .dictionary import Words, entry
 from .grammar import NAME_RARITY, TRANSLITERATION, Flag, Found, Sentences, lettered, units_in
 
 _PATTERN = re.compile(
@@ -33,13 +33,8 @@ _ends_place, _is_hyphen = one_of("州市省镇村港岛"), one_of("-‐－")
 _is_glued_before, _is_glued_after = one_of(chars.GLUED_BEFORE), one_of(chars.GLUED_AFTER)
 
 
-def is_transliteration(words: Words) -> Flags:
-    flags: Flags = words.how_many(_is_syllable) == words.size
-    return flags
-
-
 def letters(words: Words) -> Ints:
-    others = words.size - words.how_many(_is_syllable)
+    others = words.other_chars
     is_name, is_rare = words.tagged("nr nrt nrfg ns nz"), words.frequency < _FAMOUS
     has_one_glued = words.is_guess & (others == 1)
     return lettered(
@@ -63,7 +58,7 @@ def foreign_letters(forms: Forms) -> Ints:
 
 @lru_cache(50_000)
 def _name_in(run: str, shape: str, is_introduced: bool, is_closed: bool) -> Found:
-    words, first, last = run.split(), 0, len(shape) - 1
+    words, first, last = run.split("\t"), 0, len(shape) - 1
     # Words such as 可 and 里 are syllables too, but at a name's edge they are mostly themselves.
     while (
         not is_introduced and first < last and shape[first + 1] not in "._" and words[first] in chars.EVERYDAY_SYLLABLES
@@ -76,6 +71,8 @@ def _name_in(run: str, shape: str, is_introduced: bool, is_closed: bool) -> Foun
     sure_syllables = len(name) - sum(map(chars.EVERYDAY_SYLLABLES.__contains__, name))
     if "." in shape:
         role = Role.PERSON if "f" in shape.lower() else 0
+    elif spare_start and entry(name)[0] in ("nr", "nrt", "ns") and len(name) > 1:
+        role = Role.NAME
     elif (
         len(name) + is_introduced > 2
         and sure_syllables > 1

@@ -77,7 +77,7 @@ def _grammar(words: Words, role: Ints, is_office: Flags) -> Ints:
     flags = {
         **people.flags(words, role),
         Flag.TITLE | Flag.BEFORE_NAME | Flag.AFTER_NAME: is_title,
-        Flag.PROPER: is_name | (transliterations.is_transliteration(words) & words.tagged("nr nz") & (words.size > 1)),
+        Flag.PROPER: is_name | (words.is_transliteration & words.tagged("nr nz") & (words.size > 1)),
         Flag.LONG_PLACE: words.those(words.tagged("ns") & _ends_city(words.last), _is_long_for_a_place),
         Flag.PLACE: is_name & words.tagged("ns"),
         Flag.NUMERAL: (role == Role.NUMBER) & (listed & Flag.HIDDEN_NOUN == 0),
