@@ -40,7 +40,7 @@ def test_a_report_says_what_it_is(page, command, tmp_path):
     opened(page, getattr(corpus, command)(by="product", where="rating<=2"), tmp_path)
     for fact in ("reviews.csv", str(date.today().year), "by: product", "where: rating<=2", "lang: zh"):
         expect(page.locator("#about")).to_contain_text(fact)
-    expect(page.locator("article h3").first).to_have_text(re.compile("product: (水壶|耳机) · 4 documents"))
+    expect(page.locator("article h3").first).to_have_text(re.compile(r"product: (水壶|耳机)\s· 4 documents"))
     assert str(ROOT) not in page.content()
     if command == "terms":
         expect(page.locator("svg").first).to_contain_text("漏水")
