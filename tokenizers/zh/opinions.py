@@ -114,13 +114,15 @@ def foreign_letters(role: Ints) -> Ints:
     return lettered((role == Role.MARK, ","), (role >= Role.GENERIC, "n"))
 
 
+@lru_cache(50_000)
+def _as_counted(word: str, letter: str) -> str:
+    subject, leads, rest = parted(word) if letter in "fdNokx" else ("", (), word)
+    return subject + "".join(_COUNTED_AS.get(lead, "") for lead in leads) + rest
+
+
 def _key(words: list[str], shape: str) -> str:
     """The same for 很好吃 and 好吃, and for 不太好吃 and 一点也不好吃."""
-    key = ""
-    for word, letter in zip(words, shape, strict=True):
-        subject, leads, rest = parted(word) if letter in "fdNokx" else ("", (), word)
-        key += subject + "".join(_COUNTED_AS.get(lead, "") for lead in leads) + rest
-    key = key.replace("不太", "不").rstrip(PARTICLES)
+    key = "".join(map(_as_counted, words, shape)).replace("不太", "不").rstrip(PARTICLES)
     return key.removeprefix("太") if key.removeprefix("太") in _PLAIN_EITHER_WAY else key
 
 

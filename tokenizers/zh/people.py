@@ -9,7 +9,8 @@ import numpy as np
 from pipeline.analysis.chars import CharTable, one_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.units import Units
-from pipeline.arrays import Flags, Ints, first_that_applies, strings, where
+from pipeline.arrays import Flags, Ints, first_that_applies, numbered, strings, where
+from pipeline.hashes import chain, hash_keys, hash_numbers
 
 from . import characters as chars
 from .dictionary import Words, entry
@@ -155,10 +156,8 @@ def people(sentences: Sentences) -> Units:
     evidence, last, end, first, start = evidence[best], last[best], end[best], first[likely], start[likely]
 
     names = tokens.folded.slices(start, end)
-    places = zip(tokens.doc.take(first).tolist(), names, strict=True)
-    numbers: dict[tuple[int, str], int] = {}
-    person = np.array([numbers.setdefault(place, len(numbers)) for place in places], np.int64)
-    most = np.zeros(len(numbers), np.int64)
+    distinct, person = numbered(chain(hash_keys(names), hash_numbers(tokens.doc.take(first))))
+    most = np.zeros(len(distinct), np.int64)
     np.maximum.at(most, person, evidence)
     kept = where((most + _HINT * (np.bincount(person) > 1)).take(person) >= _ENOUGH)
     first, last = first.take(kept), last.take(kept)
