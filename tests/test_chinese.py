@@ -61,6 +61,7 @@ NAMES = """
 中国物流与采购联合会表示。 中国物流与采购联合会
 习近平和普京出席，俄方表示。 习近平 普京
 总统米尔济约耶夫出席。 米尔济约耶夫
+弗拉基米尔·弗拉基米罗维奇·普京出席。 弗拉基米尔·弗拉基米罗维奇·普京
 """
 
 
@@ -82,6 +83,21 @@ def test_the_whole_list(text, wanted):
 )
 def test_a_term_stays_whole(text, term):
     assert term in keywords(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "scrap"),
+    [
+        ("开创航运新局面。", "新局面"),
+        ("乌方击退俄进攻。", "俄进攻"),
+        ("首个流域型排放标准。", "流域型"),
+        ("珠峰科考取得关键性成果。", "关键性"),
+        ("可再生能源的装机。", "再生能源"),
+        ("春和景明，游人如织。", "春和景明"),
+    ],
+)
+def test_a_scrap_is_no_keyword(text, scrap):
+    assert scrap not in keywords(text, top=50)
 
 
 def test_everyday_words_are_not_people():

@@ -18,17 +18,26 @@ def roles_in_context(tokens: Tokens) -> Ints:
         flags: Flags = grammar.take(token) & flag > 0
         return flags
 
+    def free(token: Ints) -> Ints:
+        """Those that could be in a keyword, and that neither the user's lists nor a pattern has settled."""
+        own = role.take(token)
+        return token.compress((own > Role.OTHER) & (own < Role.TERM))
+
     verb = where(grammar & (Flag.VERB | Flag.VERBAL_NOUN) > 0)
     is_surely_verb = have(verb - 1, Flag.COMMA) | have(verb + 1, Flag.AFTER_VERB)
     is_predicate = have(verb - 1, Flag.BEFORE_VERB) | (have(verb, Flag.VERB) & is_surely_verb)
     predicate = verb[is_predicate & (role.take(verb + 1) < Role.OPINION)]
     counted, person = where(grammar & Flag.NUMERAL > 0) + 1, where(role == Role.PERSON)
     beside = np.concatenate((person - 1, person + 1))
-    ending = where(grammar & Flag.ENDING > 0)
-    stray = ending[role.take(ending - 1) <= Role.OTHER]
-    unnamed = np.concatenate((predicate, counted[have(counted, Flag.MEASURE)], beside[have(beside, Flag.TITLE)], stray))
-    own = role.take(unnamed)
-    role[unnamed[(own > Role.OTHER) & (own < Role.TERM)]] = Role.OTHER
+    unnamed = np.concatenate((predicate, counted[have(counted, Flag.MEASURE)], beside[have(beside, Flag.TITLE)]))
+    role[free(unnamed)] = Role.OTHER
+
+    ending = free(where(grammar & Flag.ENDING > 0))
+    role[ending[role.take(ending) == Role.PREFIX]] = Role.LINK  # 型 and 式 stand only between two words
+    role[ending[role.take(ending - 1) <= Role.OTHER]] = Role.OTHER
+
+    attribute = free(where(grammar & Flag.ATTRIBUTE > 0))
+    role[attribute[have(attribute + 1, Flag.SUBJECT)]] = Role.PREFIX
 
     hidden = where(grammar & Flag.HIDDEN_NOUN > 0)
     role[hidden[role.take(hidden) == Role.NUMBER]] = Role.NOUN
@@ -47,4 +56,5 @@ def joins(left: Traits, right: Traits) -> Flags:
     is_apart |= (right.grammar & Flag.PLACE > 0) & (left.grammar & Flag.PROPER == 0)
     is_apart |= (left.grammar & Flag.PLACE > 0) & (right.role == Role.GENERIC)
     is_apart |= (either & Flag.TITLE > 0) & (either & (Flag.MAY_BE_NAME | Flag.VERB) > 0)
+    is_apart |= (left.grammar & Flag.WEAK_PREFIX > 0) & ((right.role == Role.GENERIC) | (right.role == Role.ACTION))
     return np.logical_not(is_apart)

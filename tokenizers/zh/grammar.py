@@ -43,6 +43,8 @@ class Flag:
         NUMERAL,  # or the 中 of 中法, which takes a character in the same way
         MEASURE,  # after a numeral: 条, or a guess of jieba's that starts with it
         ENDING,  # a suffix that is no word alone: 型, 性
+        ATTRIBUTE,  # a noun that only describes a noun after it: 关键性
+        WEAK_PREFIX,  # one that needs a real noun: 新能源 and 俄军舰, but not 新局面 or 俄进攻
         HIDDEN_NOUN,  # one that the dictionary takes for a numeral
         SUBJECT,  # of an opinion
         VERB,  # one that the dictionary does not know as a noun too
@@ -50,7 +52,7 @@ class Flag:
         COMMA,
         BEFORE_VERB,  # an adverb, an auxiliary, a subject
         AFTER_VERB,  # 了, or the start of an object
-    ) = (1 << bit for bit in range(32, 58))
+    ) = (1 << bit for bit in range(32, 60))
 
 
 def lettered(*rules: tuple[Flags, str]) -> Ints:

@@ -53,12 +53,13 @@ def _mentions(sentences: Sentences, units: Units) -> Units:
     """史密斯 counts for 约翰·史密斯, and the 李 of 李教授 for 李明."""
     tokens, lexicon = sentences.tokens, sentences.tokens.lexicon
     names = where(np.equal(units.role, Role.NAME) | np.equal(units.role, Role.PERSON))
-    is_person = tokens.role == Role.PERSON
+    is_person, inside = tokens.role == Role.PERSON, spread(units.first, units.size)
+    is_person[inside] = False
     is_person[units.first] = units.role == Role.PERSON
     if not len(person := where(is_person)):
         return NO_UNITS
     # Each name stands as its first token, so that the tokens need be merged only once.
-    word, inside = tokens.word.copy(), spread(units.first, units.size)
+    word = tokens.word.copy()
     word[inside] = word[-1]
     word[units.first.take(names)] = lexicon.word_ids(units.key.take(names))
     full_names = lexicon.key[word.take(person)].tolist()

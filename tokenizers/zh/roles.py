@@ -33,7 +33,7 @@ LISTED = {
 _OUTSIDE_COMPOUNDS = _NO_TOPIC | STOP
 _is_numeral = one_of("〇零一二两三四五六七八九十百千万亿几")
 _MEASURES = "年月日届次名位项条件张只辆艘架所座份亩吨岁号"
-_is_plain_measure, is_measure = one_of(_MEASURES), one_of(_MEASURES + "人元户台个家批种类天点万亿")
+_is_plain_measure, is_measure = one_of(_MEASURES), one_of(_MEASURES + "人元户台个家批种类天点场万亿")
 _is_estimate, _is_counted = one_of("数余"), one_of("人名事次年天")  # as in 数百人
 _is_large_numeral, _is_unit = one_of("万亿"), one_of("人元吨亩户台辆")
 _is_suffix = one_of(
@@ -47,7 +47,7 @@ _ends_clause = one_of("于起了的着您内副")  # as in 致力于, 即日起
 _is_light_verb = one_of("谋通致作促迎乘抓搞做有")
 _ends_short_name = one_of("盟协军共委联行视")  # as in 欧盟, 政协
 _is_glued_before, _is_glued_after = one_of(chars.GLUED_BEFORE), one_of(chars.GLUED_AFTER)
-_is_country = one_of("美俄乌日韩英法德欧伊巴以朝印澳柬缅叙")
+is_country = one_of("美俄乌日韩英法德欧伊巴以朝印澳柬缅叙")
 _is_syllable, _ends_ranking = one_of(chars.SYLLABLES), one_of("大地")
 _OFFICES = word_list("zh-offices")
 _ends_office = one_of(office[-1] for office in _OFFICES)
@@ -60,7 +60,7 @@ def _character_roles(words: Words, tagged: Ints, is_adverb: Flags) -> Ints:
         (_is_suffix(char), Role.SUFFIX),
         (_is_numeral(char) | _is_plain_measure(char), Role.NUMBER),
         (is_measure(char) | is_adverb, Role.OTHER),
-        (_is_country(char) | _is_prefix(char) | (tagged == Role.MODIFIER) | words.tagged("j nr nrt"), Role.PREFIX),
+        (is_country(char) | _is_prefix(char) | (tagged == Role.MODIFIER) | words.tagged("j nr nrt"), Role.PREFIX),
         (tagged == Role.ACTION, np.where(words.frequency < 4 * _RARE, Role.PREFIX, Role.OTHER)),
         ((tagged >= Role.NOUN) | (words.frequency < _RARE), Role.SUFFIX),
     )
@@ -97,9 +97,7 @@ def roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
         words.size == 2, _ends_ranking(last), words.second == last
     )  # 三大, 一座座
     is_count |= (first == ord("第")) & (words.size == 3)
-    is_side = (
-        (words.size == 2) & (last == ord("方")) & (_is_country(first) | _is_syllable(first))
-    )  # 俄方 repeats 俄罗斯
+    is_side = (words.size == 2) & (last == ord("方")) & (is_country(first) | _is_syllable(first))  # 俄方 repeats 俄罗斯
     is_adverb = among(opinions.FUNCTION_WORDS, words.forms.string)
     may_be_clause = (words.size == 4) | ((words.size > 4) & ~words.tagged("ns nt"))
     rules = (

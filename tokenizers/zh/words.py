@@ -24,13 +24,13 @@ _NEIGHBOURS = {
     Flag.AFTER_NOUN: "的 。 ) ”",
     Flag.BEFORE_VERB: "将 要 会 能 可 可以 能够 应 应该 必须 需 需要 正 正在 并 地 来 去 被 所 以 就 全力 大力 着力",
     Flag.AFTER_VERB: "了 着 过 到 得 出 起 好 为 成 于 给 在 全球 全国 世界 国家 国际 国内 人民 群众 各",
-    Flag.ENDING: "型 式 性 化 率 者 员 类 系 期 界 级",
+    Flag.ENDING: "型 式 性 化 率 者 员 类 系 期 界 级 品 论 学 区 站 部 国 档 轨",
     Flag.HIDDEN_NOUN: "两会 少儿 阵列 二维 三维",
     Flag.COMMA: ", ;",
     Flag.NUMERAL: "中",
 }
 _FLAGS_OF = sum((Counter(dict.fromkeys(words.split(), flag)) for flag, words in _NEIGHBOURS.items()), Counter[str]())
-_ends_title, _ends_city = one_of("长员师家"), one_of("省市")
+_ends_title, _ends_city, _ends_attribute = one_of("长员师家"), one_of("省市"), one_of("性型式级")
 # Latin words are long in characters for what they say, and the shortest are mostly units and symbols.
 _RARITY_PER_LETTER, _LEAST_RARITY = 0.15, 0.35
 _GUESS_RARITY = 0.85  # a word that the dictionary lacks is new, or else a scrap
@@ -74,6 +74,7 @@ def _grammar(words: Words, role: Ints, is_office: Flags) -> Ints:
     is_calling = _ends_title(words.last) & words.tagged("n") & (role == Role.NOUN)
     is_title = is_office | is_calling | (listed & Flag.TITLE > 0)
     is_name = (role == Role.NAME) | (role == Role.PERSON)
+    is_country = roles.is_country(words.first)
     flags = {
         **people.flags(words, role),
         Flag.TITLE | Flag.BEFORE_NAME | Flag.AFTER_NAME: is_title,
@@ -81,7 +82,9 @@ def _grammar(words: Words, role: Ints, is_office: Flags) -> Ints:
         Flag.LONG_PLACE: words.those(words.tagged("ns") & _ends_city(words.last), _is_long_for_a_place),
         Flag.PLACE: is_name & words.tagged("ns"),
         Flag.NUMERAL: (role == Role.NUMBER) & (listed & Flag.HIDDEN_NOUN == 0),
-        Flag.MEASURE: (words.size == 1) | (words.is_guess & roles.is_measure(words.first)),
+        Flag.MEASURE: (words.size == 1) | (words.is_guess & (roles.is_measure(words.first) | is_country)),
+        Flag.ATTRIBUTE: (words.size == 3) & _ends_attribute(words.last) & (role >= Role.GENERIC) & ~is_name,
+        Flag.WEAK_PREFIX: (words.size == 1) & (is_country | (words.first == ord("新"))),
         Flag.SUBJECT: (role >= Role.ACTION) & (role != Role.PERSON),
         Flag.VERB: role == Role.ACTION,
         Flag.VERBAL_NOUN: words.tagged("vn"),
