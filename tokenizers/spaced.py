@@ -20,10 +20,11 @@ _KEPT_WHOLE = [
         r"\.NET(?![A-Za-z])",
         r"@(?<=[A-Za-z0-9]@)[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){1,8}",
         rf"://(?<=[A-Za-z]://){_URL_REST}",
+        rf":(?:(?<=http:)|(?<=https:))(?=[A-Za-z]){_URL_REST}",  # with its slashes stripped
         rf"www\.{_URL_REST}",
     )
 ]
-ADDRESS = re.compile(r"://|@|\\|^www\.", re.IGNORECASE)
+ADDRESS = re.compile(r"://|@|\\|^www\.|^https?:", re.IGNORECASE)
 
 
 def _joining(text: Text) -> Ints:
