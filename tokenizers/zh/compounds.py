@@ -4,7 +4,7 @@ The letters:
     P  a place or other name     n  a word of a compound     O  one that ends an organisation's name
     G  a word such as 国家 that opens one     m  the end of one that may hold 和     &  和     M  二, as in 二十国集团
     s  a character or function word, which a quoted term may hold     v  a verb, as in 物流与采购联合会
-    <  >  quotation marks     [  ]  title marks
+    C  a country in one character, as in 乌国防部     <  >  quotation marks     [  ]  title marks
 """
 
 import re
@@ -19,6 +19,7 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units
 from pipeline.arrays import Ints, among, where
 
+from .aliases import opens_country, usual_name
 from .dictionary import Words
 from .grammar import COMPOUND, NAME_RARITY, NO_UNITS, Flag, Found, Sentences, lettered, units_in
 
@@ -30,13 +31,13 @@ _ORGANISATIONS = frozenset(
 _BODIES = frozenset("委员会 联合会 协会 学会 研究院".split())  # whose names may hold 和
 _SCOPES = frozenset("国家 中央 全国 国际 世界".split())
 _PATTERN = re.compile(
-    rb"""[PG<\[M&](?:
+    rb"""[PG<\[M&C](?:
         (?<=[PG]) [PGn]{1,4}? (?: &[nv]m | [Om]O? )
       | (?<=G) O
       | (?<=n&) [nv]m
-      | (?<=<) [PGnOsvMm&]{2,5} >
-      | (?<=\[) [PGnOsvMm&]{2,8} \]
-      | (?<=M) P
+      | (?<=<) [PGnOsvMm&C]{2,5} >
+      | (?<=\[) [PGnOsvMm&C]{2,8} \]
+      | (?<=[MC]) P
     )""",
     re.VERBOSE,
 )
@@ -55,6 +56,7 @@ def letters(words: Words, role: Ints) -> Ints:
         (among(_SCOPES, words.forms.string), "G"),
         ((words.size == 1) & _is_and(words.first), "&"),
         ((words.size == 1) & (words.first == ord("二")), "M"),
+        ((words.size == 1) & opens_country(words.first), "C"),
         (role == Role.NAME, "P"),
         ((words.size > 1) & (role >= Role.GENERIC) & (role != Role.PERSON), "n"),
         ((words.size > 1) & (role == Role.ACTION), "v"),
@@ -91,6 +93,9 @@ def _with_repeats(tokens: Tokens, terms: Units) -> Units:
 @lru_cache(50_000)
 def _compound(run: str, shape: str) -> Found:
     words = run.split("\t")
+    if shape[0] == "C":
+        name = usual_name("".join(words))
+        return Found(name, Role.NAME if name else 0)
     if shape[0] not in "<[":
         return Found("".join(words), Role.NAME)
     text = "".join(words[1:-1])

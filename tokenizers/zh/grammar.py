@@ -39,7 +39,7 @@ class Flag:
         MAY_BE_NAME,  # a guess of jieba's, or a rare word that it takes for a person
         PROPER,  # any name
         PLACE,
-        LONG_PLACE,  # one with 省 or 市, which is also written without
+        ALIAS,  # a name that is counted as another: 北京市
         NUMERAL,  # or the 中 of 中法, which takes a character in the same way
         MEASURE,  # after a numeral: 条, or a guess of jieba's that starts with it
         ENDING,  # a suffix that is no word alone: 型, 性

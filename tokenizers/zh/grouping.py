@@ -10,6 +10,7 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, mentions, with_units
 from pipeline.arrays import bounds_of, locate, look_up, spread, strings, where
 
+from .aliases import usual_name
 from .compounds import compounds
 from .context import roles_in_context
 from .grammar import NAME_RARITY, NO_UNITS, OPINION, Flag, Sentences
@@ -81,18 +82,18 @@ def _mentions(sentences: Sentences, units: Units) -> Units:
     )
 
 
-def _short_places(sentences: Sentences) -> Units:
-    place = where(sentences.grammar & Flag.LONG_PLACE > 0)
-    names = sentences.tokens.lexicon.key[sentences.tokens.word.take(place)].tolist()
-    key, grammar = strings(name[:-1] for name in names), Flag.PROPER | Flag.PLACE
-    return Units(place, np.ones_like(place), key, Role.NAME, grammar, oddness=1, keeps_words=False)
+def _aliases(sentences: Sentences) -> Units:
+    alias = where(sentences.grammar & Flag.ALIAS > 0)
+    key = strings(map(usual_name, sentences.tokens.lexicon.key[sentences.tokens.word.take(alias)].tolist()))
+    grammar = Flag.PROPER | sentences.grammar.take(alias) & Flag.PLACE
+    return Units(alias, np.ones_like(alias), key, Role.NAME, grammar, oddness=1, keeps_words=False)
 
 
 def regrouped(tokens: Tokens) -> Tokens:
     sentences = Sentences(tokens)
     quoted, organisations = compounds(sentences)
     names = (foreign_names(sentences), people(sentences))
-    units = _apart(_stacked([quoted, *names, organisations, opinions(sentences), _short_places(sentences)]), sentences)
+    units = _apart(_stacked([quoted, *names, organisations, opinions(sentences), _aliases(sentences)]), sentences)
     if len((mentioned := _mentions(sentences, units)).first):
         units = _apart(_stacked([mentioned, units]), sentences)
     tokens = with_units(_without_negated_verbs(sentences, units), units)

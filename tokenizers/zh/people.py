@@ -29,7 +29,7 @@ _opens_japanese, _ends_japanese = one_of(chars.JAPANESE_SURNAME_STARTS), one_of(
 _is_given, _is_glued_before, _is_glued_after = map(one_of, (chars.GIVEN_NAMES, chars.GLUED_BEFORE, chars.GLUED_AFTER))
 _opens_compound = one_of(surname[0] for surname in chars.COMPOUND_SURNAMES)
 _is_syllable, _is_rare_surname = one_of(chars.SYLLABLES), one_of(chars.RARE_SURNAMES)
-_is_measure_too = one_of("张周万段章孔方车路包石米")
+_is_measure_too = one_of("张周万段章孔方车路包石米韩")
 _ends_noun = one_of("性型式镇县区乡村局期病观史数法岛湾堡鱼鸡糖酸素您")
 _frequency_of = CharTable(lambda char: entry(char)[1] + 1, np.int32)
 

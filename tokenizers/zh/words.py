@@ -12,8 +12,8 @@ from pipeline.arrays import Flags, Ints, Strings, among, mapped, owners, picked,
 
 from ..en.words import analyse_foreign
 from ..lists import word_list
-from . import compounds, opinions, people, roles, transliterations
-from .dictionary import COMMON_NOUN, Words, entry
+from . import aliases, compounds, opinions, people, roles, transliterations
+from .dictionary import COMMON_NOUN, Words
 from .grammar import Flag, packed
 
 _NEIGHBOURS = {
@@ -30,10 +30,11 @@ _NEIGHBOURS = {
     Flag.NUMERAL: "中",
 }
 _FLAGS_OF = sum((Counter(dict.fromkeys(words.split(), flag)) for flag, words in _NEIGHBOURS.items()), Counter[str]())
-_ends_title, _ends_city, _ends_attribute = one_of("长员师家"), one_of("省市"), one_of("性型式级")
+_ends_title, _ends_attribute = one_of("长员师家"), one_of("性型式级")
 # Latin words are long in characters for what they say, and the shortest are mostly units and symbols.
 _RARITY_PER_LETTER, _LEAST_RARITY = 0.15, 0.35
 _GUESS_RARITY = 0.85  # a word that the dictionary lacks is new, or else a scrap
+_SCRAP_FREQUENCY = 20  # the dictionary has scraps of sentences too, all rarer than this
 _DICTIONARY_TOTAL = 60_101_967
 
 
@@ -64,25 +65,21 @@ def _sub_words(words: Forms) -> tuple[Ints, Strings]:
     return np.bincount(owner[kept] // 2, minlength=len(words.size)), mapped(str.lower, object, pieces[kept])
 
 
-def _is_long_for_a_place(word: str) -> bool:
-    """北京市 is 北京, but 吉林 is the province."""
-    return len(word) in (3, 4) and entry(word[:-1])[0] == "ns" and word != "吉林市"
-
-
 def _grammar(words: Words, role: Ints, is_office: Flags) -> Ints:
     listed = picked(_FLAGS_OF, words.forms.string)
     is_calling = _ends_title(words.last) & words.tagged("n") & (role == Role.NOUN)
     is_title = is_office | is_calling | (listed & Flag.TITLE > 0)
     is_name = (role == Role.NAME) | (role == Role.PERSON)
     is_country = roles.is_country(words.first)
+    is_cut_pair = is_country & (words.size == 3) & (words.frequency < _SCRAP_FREQUENCY)  # 中/韩建交
     flags = {
         **people.flags(words, role),
         Flag.TITLE | Flag.BEFORE_NAME | Flag.AFTER_NAME: is_title,
         Flag.PROPER: is_name | (words.is_transliteration & words.tagged("nr nz") & (words.size > 1)),
-        Flag.LONG_PLACE: words.those(words.tagged("ns") & _ends_city(words.last), _is_long_for_a_place),
+        Flag.ALIAS: aliases.is_alias(words),
         Flag.PLACE: is_name & words.tagged("ns"),
         Flag.NUMERAL: (role == Role.NUMBER) & (listed & Flag.HIDDEN_NOUN == 0),
-        Flag.MEASURE: (words.size == 1) | (words.is_guess & (roles.is_measure(words.first) | is_country)),
+        Flag.MEASURE: (words.size == 1) | (words.is_guess & roles.is_measure(words.first)) | is_cut_pair,
         Flag.ATTRIBUTE: (words.size == 3) & _ends_attribute(words.last) & (role >= Role.GENERIC) & ~is_name,
         Flag.WEAK_PREFIX: (words.size == 1) & (is_country | (words.first == ord("新"))),
         Flag.SUBJECT: (role >= Role.ACTION) & (role != Role.PERSON),
