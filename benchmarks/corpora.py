@@ -32,9 +32,11 @@ def up_to(texts: Iterator[str], size: float) -> Iterator[str]:
         yield text
 
 
-def write_texts(path: Path, texts: Iterator[str] | list[str]) -> Path:
+def write_texts(path: Path, texts: Iterator[str] | list[str], shelves: int = 0) -> Path:
+    """With `shelves`, a column of that many values to group by."""
+    rows = ({"id": f"d{n}", "text": t} | ({"shelf": n % shelves} if shelves else {}) for n, t in enumerate(texts))
     with open(path, "w", encoding="utf-8") as file:
-        file.writelines(json.dumps({"id": f"d{n}", "text": t}, ensure_ascii=False) + "\n" for n, t in enumerate(texts))
+        file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
     return path
 
 

@@ -12,7 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import islice
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -71,6 +72,56 @@ def peers(texts, lang, runs):
             row(job, own, name, other, other / own)
 
 
+def shapes(texts, lang, runs):
+    """The same text cut otherwise: 10 MB, 700 long documents, short rows, identical rows and a million tiny rows."""
+    size = -(-len(texts) // 700)
+    cuts = {
+        "10 MB": up_to(iter(texts), 10e6),
+        "long documents": ("\n".join(texts[start : start + size]) for start in range(0, len(texts), size)),
+        "short rows": up_to((line for text in texts for line in text.splitlines() if line.strip()), 20e6),
+    }
+    row("job", "input", "ours, s", "other, s", "other / ours")
+    for name, cut in cuts.items():
+        docs = write_texts(Path("docs.jsonl"), cut)
+        jobs = {"keywords": "tuned_script"} | ({"similar": "sparse_dot_topn"} if name == "long documents" else {})
+        for job, peer in jobs.items():
+            own, other = medians([tfidf(job, docs, "--lang", lang), [sys.executable, PEERS, peer, lang, docs]], runs)
+            row(job, name, own, other, other / own)
+    copies = [write_texts(Path(f"{count}.jsonl"), [texts[0][:100]] * count) for count in (2000, 20_000)]
+    for job in ("similar", "groups"):
+        few, many = medians([tfidf(job, docs, "--lang", lang) for docs in copies], runs)
+        row(job, "2,000, then 20,000 identical rows", few, many, many / few)
+    tiny = (text[start : start + 20] for text in recombined(texts) for start in range(0, len(text) - 19, 20))
+    docs = write_texts(Path("docs.jsonl"), islice(tiny, 1_000_000))
+    named, detected = medians([tfidf(docs, "--lang", lang), tfidf(docs)], 1)
+    row("keywords", "a million rows, then with --lang auto", named, detected, detected / named)
+
+
+def calls(texts, lang, _):
+    """Milliseconds for one new 500-character Chinese text in a warm process, alone and against an index."""
+    import jieba.analyse
+
+    from pipeline import Corpus, extract_keywords
+
+    samples = [text[:500] for text in texts if len(text) >= 500][:1200]
+    ways = {
+        "jieba.analyse": partial(jieba.analyse.extract_tags, topK=10),
+        "extract_keywords": partial(extract_keywords, lang=lang),
+    }
+    for count in (700, len(texts)):
+        seconds(tfidf("index", write_texts(Path("docs.jsonl"), texts[-count:]), "--lang", lang, "-o", f"{count}.idx"))
+        corpus = Corpus.open(f"{count}.idx")
+        ways[f"against {count} documents"] = lambda text, corpus=corpus: corpus.keywords(text=text)
+    times = {name: [] for name in ways}
+    # Each way gets texts of its own, or it would find their words analysed already.
+    for text, (name, way) in zip(samples, cycle(ways.items()), strict=False):
+        start = time.perf_counter()
+        way(text)
+        times[name].append(1000 * (time.perf_counter() - start))
+    for name, taken in times.items():
+        row(name, median(taken[50:]), median(taken[50:]) / median(times["jieba.analyse"][50:]))
+
+
 def tutorial(texts, lang, runs):
     """Beside the usual script: three documents, and the whole corpus as a folder of files."""
     three, docs = write_texts(Path("three.jsonl"), texts[:3]), write_texts(Path("docs.jsonl"), texts)
@@ -89,6 +140,9 @@ def commands(texts, lang, runs):
     calls = {
         "keywords": ([], "keywords()"),
         "explain": (["--term", query[:2]], f"explain({query[:2]!r})"),
+        "terms": ([], "terms()"),
+        "terms --with": ([query[:2]], f"terms(with_={query[:2]!r})"),
+        "contexts": (["--term", query[:2]], f"contexts({query[:2]!r})"),
         "tokens": ([], "tokens()"),
         "search": (["--query", query], f"search({query!r})"),
         "similar": ([], "similar()"),
@@ -110,7 +164,10 @@ def commands(texts, lang, runs):
         cells = []
         for source in sources:
             script = f"import pipeline; pipeline.Corpus('{source}', lang='{lang}').{call}"
-            ways = (tfidf(name, source, "--lang", lang, *options), [sys.executable, "-c", script])
+            ways = (
+                tfidf(*name.split()[:1], source, "--lang", lang, *name.split()[1:], *options),
+                [sys.executable, "-c", script],
+            )
             cells.append(" / ".join(f"{median(fresh_seconds(way) for _ in range(runs)):.1f}" for way in ways))
         row(f"`{name}`", *cells)
 
@@ -129,16 +186,19 @@ def scale(texts, lang, _):
 
 
 def index(texts, lang, runs):
-    """An index of 100,000 recombined documents: building, updating, searching and serving."""
+    """An index of 100,000 recombined documents: building, comparing groups, updating, searching and serving."""
     made = list(islice(recombined(texts), 100_000))
-    queries, docs = queries_from(texts, lang, 2000), write_texts(Path("docs.jsonl"), made)
+    queries, docs = queries_from(texts, lang, 2000), write_texts(Path("docs.jsonl"), made, shelves=12)
     build = seconds(tfidf("index", docs, "--lang", lang, "--output", "large.idx"))
     row("build, s", build)
     row("file / text", os.path.getsize("large.idx") / sum(len(text.encode()) for text in made))
+    for options in ([], ["--where", "shelf<3"]):
+        took = seconds(tfidf("terms", "large.idx", "--by", "shelf", *options))
+        row(" ".join(["terms --by", *options[:1]]) + ", s", took, "of a build", took / build)
     updates = []
     for run in range(runs):
         made[run::100] = islice(recombined(texts, seed=run + 1), len(made[run::100]))
-        shutil.move(write_texts(Path("next.jsonl"), made), docs)
+        shutil.move(write_texts(Path("next.jsonl"), made, shelves=12), docs)
         updates.append(seconds(tfidf("index", docs, "--output", "large.idx")))
     row("update of 1%, s", median(updates), "of a build", f"{median(updates) / build:.3f}")
     seconds(tfidf("index", write_texts(Path("small.jsonl"), made[:100]), "--lang", lang, "--output", "small.idx"))
@@ -151,7 +211,7 @@ def index(texts, lang, runs):
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (peers, tutorial, commands, scale, index)}
+    measures = {measure.__name__: measure for measure in (peers, shapes, calls, tutorial, commands, scale, index)}
     epilog = "\n".join(f"{name}: {measure.__doc__}" for name, measure in measures.items())
     parser = argparse.ArgumentParser(description=__doc__, epilog=epilog, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("measure", choices=measures)
