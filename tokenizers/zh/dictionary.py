@@ -19,7 +19,7 @@ _TAGS = (
     "u ud ug uj ul uv uz v vd vg vi vn vq y z zg"
 ).split()
 _NUMBER_OF_TAG = {tag: number for number, tag in enumerate(_TAGS)}
-COMMON_NOUN = _NUMBER_OF_TAG["n"]
+COMMON_NOUN, VERBAL_NOUN = _NUMBER_OF_TAG["n"], _NUMBER_OF_TAG["vn"]
 _is_syllable, _makes_word_with_and = one_of(SYLLABLES), one_of("平田解事歌硕讯面")
 
 

@@ -13,7 +13,7 @@ from pipeline.arrays import Flags, Ints, Strings, among, mapped, owners, picked,
 from ..en.words import analyse_foreign
 from ..lists import word_list
 from . import aliases, compounds, opinions, people, roles, transliterations
-from .dictionary import COMMON_NOUN, Words
+from .dictionary import COMMON_NOUN, VERBAL_NOUN, Words
 from .grammar import Flag, packed
 
 _NEIGHBOURS = {
@@ -99,9 +99,9 @@ def _native(forms: Forms) -> Readings:
     rarity = np.where(words.is_guess, _GUESS_RARITY, (np.log(_DICTIONARY_TOTAL / words.frequency) / 12) ** 0.3)
     listed, is_office = picked(roles.LISTED, forms.string), roles.offices(words)
     role = roles.roles(words, listed, is_office)
-    words = words._replace(
-        tag=np.where(listed >= Role.GENERIC, COMMON_NOUN, words.tag)
-    )  # whatever jieba takes them for
+    # A listed noun is one whatever jieba takes it for, though 控制 can still be a predicate.
+    as_noun = np.where(words.tagged("v vn"), VERBAL_NOUN, COMMON_NOUN)
+    words = words._replace(tag=np.where(listed >= Role.GENERIC, as_noun, words.tag))
     key, grammar = mapped(str.lower, object, forms.string), _grammar(words, role, is_office)
     part_count, parts = _sub_words(forms)
     return Readings(forms.number, key, role, grammar, rarity, part_count=part_count, parts=parts)
