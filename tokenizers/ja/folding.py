@@ -1,10 +1,11 @@
-"""One spelling for characters that are written in several ways. The text is still shown as it was written."""
+"""One spelling for characters that are written in several ways."""
 
 import re
 from functools import lru_cache
 
 import numpy as np
 
+from pipeline.analysis.analyser import TURN
 from pipeline.analysis.chars import CharTable, Text, one_of
 from pipeline.arrays import Flags, Ints, distinct, where
 
@@ -40,6 +41,12 @@ def _mended(run: str) -> str:
         if is_whole and tried != run[start:end] and mecab.is_loanwords(tried):
             return run[:start] + tried + run[end:]
     return run
+
+
+def with_long_vowels(keyword: str) -> str:
+    """サーバー for サ-バ-, which no client should be shown."""
+    with TURN:
+        return _RUN.sub(lambda run: _mended(run[0]), keyword)
 
 
 def _run_starts(codes: Ints) -> Ints:

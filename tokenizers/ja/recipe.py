@@ -18,7 +18,7 @@ from ..letters import apart, is_any, letters_of
 from ..unspaced import mended
 from . import mecab
 from .compounds import dates, optional_dots, places
-from .folding import folded
+from .folding import folded, with_long_vowels
 from .grammar import ATTRIBUTIVE, DENIED, NAME_LETTER, OPINION_LETTER
 from .names import names, with_mentions
 from .opinions import opinions
@@ -70,7 +70,7 @@ class Japanese(WithLatinWords):
         return allowed
 
     def as_keyword(self, written: str) -> str:
-        return super().as_keyword(written).removesuffix("・")
+        return with_long_vowels(super().as_keyword(written).removesuffix("・"))
 
     def raw(self, text: str) -> Iterable[tuple[int, int, str]]:
         for start, end, context_id in zip(*(column.tolist() for column in mecab.cut(Text(text))), strict=True):

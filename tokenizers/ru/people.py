@@ -44,7 +44,7 @@ _FULL_NAME = re.compile(
     | (?![USH][GH][RSUPJ] | H[GH][CGH] | HU[RSU])    # but not the first word of Израиля Биньямин Нетаньяху
       (?: [GHU] | S(?=[SU]) | K(?=[UK][UK]) | (?<=[^.!_"])K )
       (?: (?:[GUK]|(?<=G)M) [UK]? (?=d{0,2}[RSU](?![RSUP])) | I\. )?  # middle names
-      (?: d{0,2} (?:[RSUK] | [GH](?![RSUP])) | (?<=[GH])[CJLM] | (?<=[^.!_"]U)[CJM](?![an]) )
+      (?: d{0,2} (?:[RSUK] | [GH](?![RSUP])) | (?<=[GH])[CJLM] | (?<=[^.!_"]U)[CJM](?![an]) | (?<=U)C(?=v) )
     | M U (?![RSUGHP])                               # Манчестер Юнайтед, which declines as a person does
     """.encode(),
     re.VERBOSE,
