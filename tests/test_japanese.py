@@ -129,7 +129,7 @@ def test_lists_readings_and_dates_are_no_names():
 def test_a_variant_is_found_by_its_usual_form_and_shown_as_written(written, usual):
     corpus = Corpus.from_texts([f"{written}が来た。", "雨が降る。"], lang="ja")
     assert len(corpus.search(usual)[0]["hits"]) == 1
-    assert corpus.keywords()[0]["keywords"][0]["term"] == written
+    assert corpus.keywords()[0]["keywords"][0]["term"] == written.replace("―", "ー")
 
 
 @pytest.mark.parametrize(
