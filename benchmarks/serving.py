@@ -85,6 +85,8 @@ def page_times(index, queries):
                 views = (json.loads(fetch(f"/api{url}")) for url in documents)
                 terms = [httpx.URL("/term", params={"term": row["term"]}) for v in views for row in v["keywords"][:1]]
                 yield _page_row("term", fetch, terms)
+                later = [httpx.URL("/", params={"q": query}) for query in queries[300:600]]
+                yield _page_row("once the index is loaded, search", fetch, later)
                 with ThreadPoolExecutor(16) as pool:
                     urls = searches + documents + terms
                     yield ("16 clients get what one gets", list(pool.map(fetch, urls)) == list(map(fetch, urls)))

@@ -67,20 +67,20 @@ class Searcher:
     def __init__(self, index: IndexReader, scheme: Scheme | None) -> None:
         self.index, self.scheme = index, scheme
         self.layers = (Layer.WORDS,) if scheme or index.analysis.raw else (Layer.WORDS, Layer.GRAMS)
-        self._searches = 0
+        self._searches, self._lists_all = 0, False
         self._reads_all = bool(scheme and scheme.unit_length)  # scaling to unit length needs every term
 
     def count_search(self, may_wait: bool = True) -> None:
         """A search that may not wait for the whole index has it read in the background."""
         self._searches += 1
         if self._searches > _SEARCHES_BEFORE_LOADING and may_wait:
-            self._reads_all = True
+            self._reads_all = self._lists_all = True
         elif self._searches == _SEARCHES_BEFORE_LOADING + 1:
             Thread(target=self._read_all, daemon=True).start()
 
     def _read_all(self) -> None:
         with suppress(PipelineError, OSError, MemoryError):  # searches go on picking their terms
-            _ = self._all_weights, self._all_labels
+            _ = self._all_weights
             self._reads_all = True
 
     def _weigh(self, terms: Hashes | None) -> TermWeights:
@@ -107,7 +107,7 @@ class Searcher:
     def labels_of(self, docs: list[int]) -> list[tuple[str, str]]:
         """Their ids and titles."""
         documents = self.index.documents
-        if self._reads_all or len(docs) > len(documents):
+        if self._lists_all or len(docs) > len(documents):
             return list(map(self._all_labels.__getitem__, docs))
         return list(zip(documents.names_of(docs), documents.titles_of(docs), strict=True))
 
