@@ -111,6 +111,13 @@ def test_a_term_inside_another_word_is_no_occurrence():
     assert [[row["id"] for row in corpus.contexts(term)] for term in ("シック", "タイ")] == [["1"], ["1"]]
 
 
+def test_a_raw_phrase_does_not_run_from_one_document_into_the_next():
+    corpus = Corpus.from_texts(["сеть кот", "собака спит", "кот собака"], lang="ru", raw=True)
+    assert [row["count"] for row in corpus.explain("кот собака")] == [0, 0, 1]
+    corpus = Corpus.from_texts(["собака и кот", "собака или кот"], lang="ru", raw=True)
+    assert corpus.search('"кот собака"')[0]["total"] == 0
+
+
 def test_a_footer_is_not_among_the_top_terms():
     texts = [f"{text}\nSubscribe to our newsletter" for text in many(30, "en", sentences=1)]
     assert not [row for row in Corpus.from_texts(texts).terms() if "newsletter" in row["term"]]

@@ -62,7 +62,9 @@ def pairs_of(candidates: Candidates, meaning: Meaning) -> Ints:
 
 
 def run_starts(candidates: Candidates, meaning: Meaning) -> Ints:
-    return Patterns([np.array(meaning.run, np.uint64)]).find_apart(candidates.hashes.take(candidates.word))[0]
+    first = Patterns([np.array(meaning.run, np.uint64)]).find_apart(candidates.hashes.take(candidates.word))[0]
+    doc_end = candidates.doc_bounds.take(candidates.doc_bounds.searchsorted(first, "right"))
+    return first.compress(first + len(meaning.run) <= doc_end)  # under --raw no line break parts the documents
 
 
 def count_by_document(candidates: Candidates, meaning: Meaning) -> Ints:

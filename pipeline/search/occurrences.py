@@ -114,4 +114,6 @@ def phrase_spans(tokens: Tokens, typed: Tokens) -> Spans:
     if has_unspaced(folded := typed.folded.string.strip()):
         runs.append(_runs_of_characters(tokens, folded))
     start, end = np.concatenate(runs, axis=1)
-    return Spans(tokens.doc[tokens_at(tokens, start)], start, end, hash_keys([folded]).repeat(len(start)))
+    doc = tokens.doc[tokens_at(tokens, start)]
+    kept = where(doc == tokens.doc[tokens_at(tokens, end - 1)])  # under --raw no line break parts the documents
+    return Spans(doc[kept], start[kept], end[kept], hash_keys([folded]).repeat(len(kept)))
