@@ -37,6 +37,11 @@ def concatenated(parts: Sequence[Columns]) -> Columns:
     return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
 
 
+def only_rows(table: Columns, kept: Flags | Ints) -> Columns:
+    """Of a named tuple of columns, by flags or by places."""
+    return type(table)(*(column[kept] for column in table))
+
+
 def bounds_of(sizes: Ints | list[int]) -> Ints:
     """Where each of consecutive runs starts, and where the last one ends."""
     bounds = np.zeros(len(sizes) + 1, np.int64)

@@ -19,6 +19,7 @@ from pipeline.arrays import (
     bounds_of,
     changes,
     concatenated,
+    only_rows,
     run_bounds,
     sizes_of,
     where,
@@ -37,7 +38,7 @@ class Matches(NamedTuple):
     score: Floats
 
     def where(self, kept: Ints) -> "Matches":
-        return Matches(self.row[kept], self.doc[kept], self.score[kept])
+        return only_rows(self, kept)
 
     def best(self, top: int) -> "Matches":
         """By row, then by rank."""

@@ -9,7 +9,7 @@ import numpy as np
 from pipeline.arrays import Ints, where
 from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates
-from pipeline.keywords.meanings import Meaning, count_by_document, meaning_tiers, occurring, pairs_of
+from pipeline.keywords.meanings import Meaning, count_by_document, occurring, pairs_of, tiers_of_each
 from pipeline.keywords.ranking import best_pairs
 from pipeline.keywords.score import KeywordOptions, Scores
 from pipeline.keywords.spelling import spell
@@ -19,9 +19,8 @@ from pipeline.rows import ExplainRow
 def meaning_frequencies(batch: list[Candidates], terms: Sequence[str], options: KeywordOptions) -> Counter[Meaning]:
     df = Counter[Meaning]()
     for candidates in batch:
-        every = {
-            meaning for term in terms for tier in meaning_tiers(term, candidates.lang, options) for meaning in tier
-        }
+        of_terms = tiers_of_each(terms, candidates.lang, options)
+        every = {meaning for tiers in of_terms for tier in tiers for meaning in tier}
         df.update({meaning: int(np.count_nonzero(count_by_document(candidates, meaning))) for meaning in every})
     return df
 
@@ -60,8 +59,7 @@ def term_rows(
     rows: list[tuple[int, ExplainRow]] = []
     for candidates in batch:
         scores, doc = Scores(candidates, frequencies, options), np.arange(len(candidates.docs))
-        for term in terms:
-            tiers = meaning_tiers(term, candidates.lang, options)
+        for term, tiers in zip(terms, tiers_of_each(terms, candidates.lang, options), strict=True):
             meanings = occurring(tiers, df.get) or next(filter(None, tiers))
             count = np.stack([count_by_document(candidates, meaning) for meaning in meanings])
             pair, chosen = np.full(count.shape, -1), (count > 0).argmax(axis=0)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Flags, Ints, concatenated, where
+from pipeline.arrays import Flags, Ints, concatenated, only_rows, where
 from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates
 from pipeline.keywords.score import KeywordOptions, Scores
 from pipeline.learning.habits import Habit, Habits, habits_of
-from pipeline.learning.matrices import column_sums, only_rows
+from pipeline.learning.matrices import column_sums
 from pipeline.learning.profiles import Profiles, profiles_of
 from pipeline.learning.ridge import Ridge
 from pipeline.learning.sampling import Sample

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from pipeline.arrays import Columns, Flags, Floats, Ints, look_up, ordered_by, owners, sizes_of
+from pipeline.arrays import Floats, Ints, look_up, ordered_by, owners, sizes_of
 
 ABSENT = -1  # in place of a row or column
 
@@ -50,11 +50,6 @@ def places_in(keys: Ints, wanted: Ints) -> Ints:
     """Where each wanted key is among keys in any order, or ABSENT."""
     order, ordered = ordered_by(keys)
     return look_up(ordered, order, wanted, ABSENT)
-
-
-def only_rows(table: Columns, is_kept: Flags) -> Columns:
-    """Of a named tuple of columns."""
-    return type(table)(*(column[is_kept] for column in table))
 
 
 def records(columns: Mapping[str, Floats], dtype: type = np.float32) -> Floats:

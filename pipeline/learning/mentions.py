@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Flags, Floats, Ints, changes, ordered_by, run_bounds, sizes_of
+from pipeline.arrays import Flags, Floats, Ints, changes, only_rows, ordered_by, run_bounds, sizes_of
 from pipeline.keywords.candidates import Candidates
-from pipeline.learning.matrices import only_rows, records
+from pipeline.learning.matrices import records
 from pipeline.learning.pieces import Pieces
 from pipeline.learning.tags import NEW, KnownTags
 

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Flags, Floats, Hashes, Ints, best_per_row, where
+from pipeline.arrays import Flags, Floats, Hashes, Ints, best_per_row, only_rows, where
 from pipeline.keywords.candidates import Candidates
 from pipeline.keywords.score import Scores
-from pipeline.learning.matrices import normalised, only_rows
+from pipeline.learning.matrices import normalised
 from pipeline.learning.mentions import Mentions, mentions_of
 from pipeline.learning.pieces import Pieces
 from pipeline.learning.shortlist import Shortlist, shortlist_of

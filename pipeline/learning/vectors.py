@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from scipy.sparse import csr_matrix
 
-from pipeline.arrays import Floats, Hashes, Ints, locate, numbered, places_in_runs
-from pipeline.learning.matrices import normalised, only_rows
+from pipeline.arrays import Floats, Hashes, Ints, locate, numbered, only_rows, places_in_runs
+from pipeline.learning.matrices import normalised
 
 
 class Terms(NamedTuple):

@@ -15,6 +15,7 @@ from pipeline.arrays import (
     bounds_of,
     changes,
     look_up,
+    only_rows,
     ordered_by,
     owners,
     where,
@@ -75,7 +76,7 @@ class Figures(NamedTuple):
     examples: Ints  # EXAMPLES columns: documents, evenly spread, in which it is at least as good a keyword as usual
 
     def only(self, kept: Ints) -> "Figures":
-        return Figures(*(column[kept] for column in self))
+        return only_rows(self, kept)
 
 
 def _usual_kinds(postings: Counts, row: Ints) -> Ints:

@@ -5,8 +5,10 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field, field_validator
 
-LONGEST_QUERY, MOST_HITS = 2000, 200
-Words = Annotated[str, Field(max_length=LONGEST_QUERY)]
+Words = Annotated[str, Field(max_length=2000)]
+Top = Annotated[int, Field(ge=1, le=200)]
+Skip = Annotated[int, Field(ge=0, le=10**12)]
+By = Annotated[tuple[Words, ...], Field(max_length=4)]
 
 
 class Filters(BaseModel):
@@ -30,10 +32,10 @@ class Address(Filters):
     q: Words = ""
     term: Words = ""
     id: str = ""
-    by: Annotated[tuple[Words, ...], Field(max_length=4)] = ()
+    by: By = ()
     kind: Words = ""
-    top: Annotated[int, Field(ge=1, le=MOST_HITS)] | None = None
-    skip: Annotated[int, Field(ge=0, le=10**12)] = 0
+    top: Top | None = None
+    skip: Skip = 0
     part: Words = ""  # the slow part of the page to include, or "all"
     narrow: bool = False  # whether to draw pictures for a phone
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from pipeline.rows import ContextRow, Dates, GroupRow, KeywordsRow, SearchRow, TermRow
-from pipeline.web.address import MOST_HITS, Filters, Words
+from pipeline.web.address import By, Filters, Skip, Top, Words
 from pipeline.web.documents import DocumentView
 from pipeline.web.site import Site
 from pipeline.web.views import Views
@@ -29,8 +29,8 @@ class Contexts(TypedDict):
 
 
 class Page(Filters):
-    top: Annotated[int, Field(ge=1, le=MOST_HITS)] = 10
-    skip: Annotated[int, Field(ge=0, le=10**12)] = 0
+    top: Top = 10
+    skip: Skip = 0
 
 
 class QueryPage(Page):
@@ -42,9 +42,9 @@ class TermPage(Page):
 
 
 class TermsQuestion(Filters):
-    top: Annotated[int, Field(ge=1, le=MOST_HITS)] = 100
+    top: Top = 100
     term: Words = ""
-    by: Annotated[tuple[Words, ...], Field(max_length=4)] = ()
+    by: By = ()
     q: Annotated[Words, Field(description="A query, as for --with")] = ""
     kind: Words = ""
 

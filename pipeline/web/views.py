@@ -72,7 +72,7 @@ class Views(Snapshot):
 
     def group_choices(self) -> list[str]:
         columns, has_dates = self._categories()
-        periods = sorted(PERIOD_NAMES, key=lambda name: name != self._period_to_compare()) if has_dates else []
+        periods = dict.fromkeys([self._period_to_compare(), *PERIOD_NAMES] if has_dates else [])
         return [*sorted(columns, key=lambda name: name == "lang"), *periods]
 
     def _period_to_compare(self) -> str:
