@@ -1,5 +1,6 @@
 """Small NumPy steps that the stages share."""
 
+from array import array
 from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
 from typing import Any, TypeAlias, TypeVar
@@ -14,9 +15,17 @@ Hashes: TypeAlias = NDArray[Any]
 Strings: TypeAlias = NDArray[Any]  # of objects, which are picked and joined like the numbers beside them
 Columns = TypeVar("Columns", bound=tuple[Any, ...])
 
+_TRUE = np.ones(1, bool)
+_FEW = 256  # elements, for which the number of calls to NumPy matters more than the work in them
+
 
 def strings(values: Iterable[str]) -> Strings:
     return np.fromiter(values, object)
+
+
+def integers(values: Iterable[int]) -> Ints:
+    """From 0 to 2³² - 1. The standard library takes these in three times faster than `np.fromiter`."""
+    return np.frombuffer(array("I", values), np.uint32).astype(np.int64)
 
 
 def mapped(function: Callable[..., Any], dtype: Any, *columns: NDArray[Any]) -> NDArray[Any]:
@@ -25,7 +34,7 @@ def mapped(function: Callable[..., Any], dtype: Any, *columns: NDArray[Any]) -> 
 
 
 def among(words: frozenset[str], keys: Strings) -> Flags:
-    return mapped(words.__contains__, bool, keys)
+    return np.frombuffer(bytearray(map(words.__contains__, keys.tolist())), bool)
 
 
 def picked(table: dict[Any, int], keys: Strings, default: int = 0) -> Ints:
@@ -86,13 +95,19 @@ def where(flags: Flags) -> Ints:
 
 def changes(values: Ints) -> Flags:
     """Whether each value differs from the one before it. The first does."""
-    flags = np.ones(len(values), bool)
+    flags = np.empty(len(values), bool)
+    flags[:1] = True
     np.not_equal(values[1:], values[:-1], out=flags[1:])
     return flags
 
 
 def run_bounds(is_first: Flags) -> Ints:
-    return where(np.concatenate((is_first, [True])))
+    return where(np.concatenate((is_first, _TRUE)))
+
+
+def rolled(values: Ints, by: int) -> Ints:
+    """As `np.roll` by 1 or -1, whose own overhead is most of its time for one text."""
+    return np.concatenate((values[-by:], values[:-by]))
 
 
 def distinct(values: Ints) -> Ints:
@@ -106,6 +121,9 @@ def ordered_by(values: Ints) -> tuple[Ints, Ints]:
 
     A plain sort of each value's high bits with its place is three times faster than `argsort`.
     """
+    if len(values) < _FEW:
+        order = values.argsort(kind="stable")
+        return order, values.take(order)
     place_bits = len(values).bit_length()
     lost_bits = max(0, int(values.max(initial=0)).bit_length() + place_bits - 63)
     order = (values >> lost_bits).astype(np.int64) << place_bits
@@ -166,13 +184,14 @@ def reduce_runs(combine: Callable[[Ints, Ints], Ints], values: Ints, starts: Int
 
 def places_in_runs(ordered: Ints) -> Ints:
     """Each element's place within its run of equal values."""
-    sizes = sizes_of(run_bounds(changes(ordered)))
-    return spread(np.zeros(len(sizes), np.int64), sizes)
+    bounds = run_bounds(changes(ordered))
+    places: Ints = np.arange(len(ordered)) - bounds[:-1].repeat(sizes_of(bounds))
+    return places
 
 
 def best_per_row(row: Ints, score: Floats, tie: Ints, limit: int) -> Ints:
     """Places of each row's highest scores, by row, then falling score, then rising `tie`."""
-    if len(row) < 256:
+    if len(row) < _FEW:
         order: Ints = np.lexsort((tie, -score, row))
         return order.compress(places_in_runs(row.take(order)) < limit)
     # One key of row and rounded score sorts ten times faster than `lexsort`, which is left only the ties.

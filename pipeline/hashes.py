@@ -25,10 +25,11 @@ def hash_pieces(pieces_of_word: Sequence[Sequence[str]], word: Ints) -> tuple[Ha
 
 def hash_numbers(numbers: Ints) -> Hashes:
     """Spread small numbers, such as code points, over all 64 bits."""
-    mixed: Hashes = (numbers.astype(np.uint64) + np.uint64(1)) * _STEP
-    mixed ^= mixed >> np.uint64(29)
+    mixed: Hashes = numbers.astype(np.uint64) * _STEP
+    mixed += _STEP
+    mixed ^= mixed >> 29
     mixed *= _STEP
-    mixed ^= mixed >> np.uint64(32)
+    mixed ^= mixed >> 32
     return mixed
 
 

@@ -18,7 +18,7 @@ from pipeline.reading.catalog import read_sources
 from pipeline.reading.columns import folded, matching
 from pipeline.reading.documents import Batch, Listing, own_ids, printed_names, unknown_id
 from pipeline.reading.sources import Source
-from pipeline.reading.titles import title_of
+from pipeline.reading.titles import titles_of
 from pipeline.reporting import Reporter
 
 FOLDER = "folder"
@@ -99,7 +99,7 @@ def folders_of(labels: Sequence[str], files: Sequence[str]) -> list[str]:
 
 
 def titles_in(batch: Batch) -> list[str]:
-    return list(map(title_of, batch.titles, batch.blobs))
+    return titles_of(batch.titles, batch.blobs)
 
 
 def _dates_in(batch: Batch) -> list[str]:

@@ -13,7 +13,7 @@ from pipeline.execution.local import LocalRunner
 from pipeline.options import Analysis
 from pipeline.reading.documents import Document
 from pipeline.reading.sources import Source
-from pipeline.reading.titles import title_of
+from pipeline.reading.titles import titles_of
 from pipeline.reporting import Reporter
 from pipeline.selection import group_by, select
 from pipeline.storage import DocumentStore
@@ -213,15 +213,15 @@ def test_only_chosen_documents_are_grouped():
 
 @given(st.lists(st.sampled_from(["word ", "слово ", "\n", "中文，", "日本語の", "x" * 70]), max_size=30).map("".join))
 def test_opening_words_fit_one_line(text):
-    title = title_of("", text.encode())
+    title = titles_of(["", "", ""], [b"before", text.encode(), b"after"])[1]
     assert wcswidth(title) <= 60
     assert " ".join(text.split()).startswith(title.removesuffix("…"))
     assert title.endswith("…") == (wcswidth(" ".join(text.split())) > 60)
 
 
 def test_a_title_is_the_given_one_or_ends_with_a_whole_word():
-    assert title_of(" Two\nlines ", b"text") == "Two lines"
-    assert title_of("", b"seventeen " * 9) == "seventeen " * 5 + "seventeen…"
+    assert titles_of([" Two\nlines ", "<br>"], [b"text", b"<b>bold</b>"]) == ["Two lines", "bold"]
+    assert titles_of([""], [b"seventeen " * 9]) == ["seventeen " * 5 + "seventeen…"]
 
 
 def test_codes_and_versions_equal_only_their_own_spelling():

@@ -68,7 +68,7 @@ _traditional = CharTable(partial(_strangeness, codecs=("big5", "cp950"), first_r
 
 def _sample(text: str) -> str:
     if "<" in text or "&" in text:
-        text = without_markup(text)
+        [text] = without_markup([text])
     if len(text) > _SAMPLE_CHARS:
         step, size = len(text) // 10, _SAMPLE_CHARS // 10
         text = " ".join(text[at : at + size] for at in range(0, 10 * step, step))

@@ -8,8 +8,8 @@ import numpy as np
 from pipeline.analysis.chars import one_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units
-from pipeline.arrays import Flags, Ints, concatenated, where
+from pipeline.analysis.units import Units, stacked
+from pipeline.arrays import Flags, Ints, where
 
 _test_for = cache(one_of)
 
@@ -39,11 +39,10 @@ def extended_left(first: Ints, letters: Ints, over: str, most: int) -> Ints:
 
 def apart(tokens: Tokens, found: list[Units]) -> Units:
     """All the units in order, less each that starts inside an earlier one or holds one of the user's stop words."""
-    found = [each for each in found if len(each.first)] or found[:1]
-    units = concatenated([Units(*np.broadcast_arrays(*each)) for each in found])
+    units = stacked(found)
     order = np.lexsort((-units.size, units.first))
     first, end = units.first.take(order), (units.first + units.size).take(order)
     stopped = where((tokens.role == Role.STOP) & (tokens.lexicon.role[tokens.reading] != Role.STOP))
     is_kept = first >= np.maximum.accumulate(np.append(0, end))[:-1]
     is_kept &= stopped.searchsorted(first) == stopped.searchsorted(end)
-    return Units(*(np.take(column, order[is_kept]) for column in units))
+    return units.only(order[is_kept])

@@ -47,7 +47,7 @@ class CharTable:
 
     def __call__(self, codes: Ints) -> Ints:
         values: Ints = self._table.take(codes)
-        if len(values) and not values.min():
+        if np.count_nonzero(values) < values.size:
             is_unseen = values == 0
             unseen = distinct(missed := codes[is_unseen])
             self._table[unseen] = [self._function(chr(code)) for code in unseen.tolist()]

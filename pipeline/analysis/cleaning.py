@@ -115,7 +115,7 @@ def clean(texts: Sequence[str], is_hyphenated: IsHyphenated) -> Cleaned:
         return step.apply(text)
 
     joined = "\n".join([*texts, ""])
-    plain = edited(Text(joined), markup_edits(texts, joined)).string
+    plain = edited(Text(joined), markup_edits(texts, joined, bounds)).string
     codes = _normal_codes(codes_of(plain))
     in_context = where(codes == _IN_CONTEXT)
     codes[in_context] = ord(" ")

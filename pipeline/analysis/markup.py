@@ -1,11 +1,17 @@
 """Markup that is left in plain text, as in the cells of a scraped table."""
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 
 from pipeline.analysis.chars import Text
 from pipeline.analysis.edits import Edit, Edits
+from pipeline.arrays import Ints
+
+_Finder = Callable[[str], Iterator[Edit]]
 
 _BLOCK_TAGS = frozenset(
     """article aside blockquote body br center dd div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6 head header hr
@@ -108,7 +114,7 @@ def _ruby(text: str) -> Iterator[Edit]:
 
 
 # Each kind of markup is looked for only in the texts that hold one of its characters.
-_FINDERS: dict[Callable[[str], Iterator[Edit]], str] = {
+_FINDERS: dict[_Finder, str] = {
     _tags: "<&",
     _entities: "&",
     _bbcode: "[",
@@ -120,23 +126,37 @@ _FINDERS: dict[Callable[[str], Iterator[Edit]], str] = {
 _SIGNS = [(sign, finder) for finder, signs in _FINDERS.items() for sign in signs]
 
 
-def markup_edits(texts: Sequence[str], joined: str) -> list[Edit]:
-    """Edits to `joined`, which is the texts, each followed by a line break."""
-    signs = [(sign, finder) for sign, finder in _SIGNS if sign in joined]
-    if not signs:
-        return []
-    edits, offset = list[Edit](), 0
-    for text in texts:
-        if finders := {finder for sign, finder in signs if sign in text}:
-            found, done = [edit for finder in finders for edit in finder(text)], 0
-            for start, end, replacement in sorted(found, key=lambda edit: (edit.start, -edit.end)):
-                if start >= done:  # markup inside other markup has gone with it
-                    edits.append(Edit(offset + start, offset + end, replacement))
-                    done = end
-        offset += len(text) + 1
+def _edits_by_text(texts: Sequence[str], joined: str) -> dict[int, list[Edit]]:
+    """For the texts that have markup, in their order."""
+    finders_of_text = defaultdict[int, set[_Finder]](set)
+    if signs := [(sign, finder) for sign, finder in _SIGNS if sign in joined]:
+        ends = list(accumulate(len(text) + 1 for text in texts))
+    for sign, finder in signs:
+        start = 0
+        while (place := joined.find(sign, start)) >= 0:
+            finders_of_text[number := bisect_right(ends, place)].add(finder)
+            start = ends[number]
+    edits = defaultdict[int, list[Edit]](list)
+    for number, finders in sorted(finders_of_text.items()):
+        found, done = [edit for finder in finders for edit in finder(texts[number])], 0
+        for edit in sorted(found, key=lambda edit: (edit.start, -edit.end)):
+            if edit.start >= done:  # markup inside other markup has gone with it
+                edits[number].append(edit)
+                done = edit.end
     return edits
 
 
-def without_markup(text: str) -> str:
-    edits = markup_edits([text], text)
-    return Edits(edits).apply(Text(text)).string if edits else text
+def markup_edits(texts: Sequence[str], joined: str, offsets: Ints) -> list[Edit]:
+    """Edits to `joined`, which has each text at its offset, followed by a line break."""
+    return [
+        Edit(start + offsets.item(number), end + offsets.item(number), replacement)
+        for number, edits in _edits_by_text(texts, joined).items()
+        for start, end, replacement in edits
+    ]
+
+
+def without_markup(texts: Sequence[str]) -> list[str]:
+    plain = list(texts)
+    for number, edits in _edits_by_text(texts, "\n".join(texts)).items():
+        plain[number] = Edits(edits).apply(Text(texts[number])).string
+    return plain

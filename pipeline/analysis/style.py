@@ -22,6 +22,14 @@ def by_role(weights: Mapping[str, float]) -> Floats:
     return table
 
 
+def _left_when_cut(cut: float, at_edge: Floats) -> Floats:
+    """By the role of the word that continues a phrase: the better it opens or ends one, the more it takes away."""
+    strength = np.where(at_edge > 0, np.minimum(at_edge, 1), 1)
+    strength[[Role.MARK, Role.OPINION, Role.PREDICATE]] = 0  # a noun is whole beside its predicate
+    left: Floats = np.float32(cut) ** strength
+    return left
+
+
 class RoleWeights(NamedTuple):
     """The phrase pattern as tables by role number."""
 
@@ -69,6 +77,18 @@ class KeywordStyle:
     def roles(self) -> RoleWeights:
         alone, inner = {**self.alone, "term": _USER_TERM_WEIGHT}, dict.fromkeys(self.inner, 1)
         return RoleWeights(by_role(alone), by_role(self.first), by_role(inner) > 0, by_role(self.last))
+
+    @cached_property
+    def wholeness(self) -> Floats:
+        """`whole` of an occurrence: by nesting, then by the roles that continue a phrase on its left and its right."""
+        sides = _left_when_cut(self.cut_left, self.roles.first), _left_when_cut(self.cut_right, self.roles.last)
+        table: Floats = np.multiply.outer(np.array((1, self.nested), np.float32), np.outer(*sides))
+        return table
+
+    @cached_property
+    def by_words(self) -> Floats:
+        """`size` by the number of words."""
+        return np.array((0, 1, *(self.phrase * self.further_word ** np.arange(max(self.longest, 3) - 1))))
 
     @classmethod
     def beside(cls, recipe: str) -> "KeywordStyle":

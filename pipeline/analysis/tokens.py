@@ -38,11 +38,12 @@ class Tokens:
         cls, adapter: Adapter, lexicon: Lexicon, texts: tuple[Text, Text], cut: Sequence[Ints], doc: Ints, reading: Ints
     ) -> "Tokens":
         counts = lexicon.part_count[reading]
-        has_parts = counts.nonzero()[0]
+        has_parts = where(counts > 0)
         counts = counts.take(has_parts)
         parts = lexicon.part_word[spread(lexicon.first_part[reading.take(has_parts)], counts)]
-        start, end, form = (column.astype(np.int32, copy=False) for column in cut)
+        start, end, form = cut
         edges = (texts[1].codes.take(start), texts[1].codes.take(end - 1))
+        start, end = start.astype(np.int32), end.astype(np.int32)
         word, role = lexicon.word[reading], lexicon.role[reading]
         columns = (start, end, doc, form, reading, word, role, *edges, has_parts.repeat(counts), parts)
         return cls(adapter, lexicon, *texts, *columns)

@@ -4,8 +4,9 @@ An adapter's `regroup` finds them, mostly by a pattern over one letter a token, 
 """
 
 import re
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from itertools import chain as flatten
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from pipeline.analysis.contract import Readings
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Flags, Floats, Ints, Strings, bounds_of, locate, numbered, spread, strings, where
+from pipeline.arrays import Flags, Floats, Ints, Strings, bounds_of, integers, locate, numbered, spread, strings, where
 from pipeline.hashes import chain, hash_keys, hash_numbers
 
 OPINION_END = "。"  # may end an opinion's key, to keep "is clean" apart from "to clean"
@@ -34,12 +35,42 @@ class Units(NamedTuple):
     spare_start: Ints | int = 0  # characters of the first token, and of the last, that are no part of the unit
     spare_end: Ints | int = 0
 
+    def only(self, kept: Ints | Flags) -> "Units":
+        return Units._make([column[kept] if isinstance(column, np.ndarray) else column for column in self])
+
+
+_COLUMN_TYPES = (np.int64, np.int64, object, np.int64, np.int64, np.int64, np.float32, bool, np.int64, np.int64)
+NO_UNITS = Units(*(np.zeros(0, dtype) for dtype in _COLUMN_TYPES))
+
+
+def stacked(kinds: Sequence[Units]) -> Units:
+    """One kind after another, with every column an array."""
+    if not (kinds := [units for units in kinds if len(units.first)]):
+        return NO_UNITS
+    bounds = [0, *accumulate(len(units.first) for units in kinds)]
+    columns = [np.empty(bounds[-1], dtype) for dtype in _COLUMN_TYPES]
+    for units, rows in zip(kinds, map(slice, bounds, bounds[1:]), strict=True):
+        for column, values in zip(columns, units, strict=True):
+            column[rows] = values
+    return Units(*columns)
+
+
+def run_pattern(*rules: tuple[str, str]) -> re.Pattern[bytes]:
+    """A rule is the letters that a run may open with, and a pattern for its rest. The first rule that matches wins.
+
+    With a branch for each opening letter, `re` skips the other letters at once, and tries no rule in vain.
+    """
+    openings = dict.fromkeys("".join(letters for letters, _ in rules))
+    rests = ("|".join(rest for letters, rest in rules if opening in letters) for opening in openings)
+    branches = map("{}(?:{})".format, map(re.escape, openings), rests)
+    return re.compile("|".join(branches).encode(), re.VERBOSE)
+
 
 def find_runs(pattern: re.Pattern[bytes], letters: Ints) -> tuple[Ints, Ints]:
-    """The first token and the size of each match, given an ASCII letter for each token."""
-    spans = flatten.from_iterable(map(re.Match.span, pattern.finditer(letters.astype(np.uint8).tobytes())))
-    first, end = np.fromiter(spans, np.int64).reshape(-1, 2).T
-    return first, end - first
+    """The first token and the size of each match, given a byte with an ASCII letter for each token."""
+    spans = flatten.from_iterable(map(re.Match.span, pattern.finditer(letters.tobytes())))
+    edges = integers(spans)
+    return edges[::2], edges[1::2] - edges[::2]
 
 
 def joined_keys(tokens: Tokens, first: Ints, size: Ints, separator: str) -> Strings:
@@ -51,15 +82,15 @@ def with_units(tokens: Tokens, units: Units) -> Tokens:
     """Make each unit one token, unless it holds one of the user's terms."""
     if not len(units.first):
         return tokens
-    columns = np.broadcast_arrays(*units)
-    is_free = ~np.logical_or.reduceat(tokens.role.take(spread(*columns[:2])) == Role.TERM, bounds_of(units.size)[:-1])
-    first, size, key, role, grammar, oddness, rarity, keeps_words, spare_start, spare_end = (
-        c[is_free] for c in columns
-    )
+    if not all(isinstance(column, np.ndarray) for column in units):
+        units = stacked([units])
+    if np.count_nonzero(is_term := tokens.role.take(spread(units.first, units.size)) == Role.TERM):
+        units = units.only(~np.logical_or.reduceat(is_term, bounds_of(units.size)[:-1]))
+    first, size, key, role, grammar, oddness, rarity, keeps_words, spare_start, spare_end = map(np.asarray, units)
 
     # A unit is a form of its own in the lexicon, with one reading.
-    traits = rarity.astype(np.float32).view(np.int32).astype(np.int64) << 16 | oddness.astype(np.int64) << 8 | role
-    hashes = chain(chain(hash_keys(key.tolist()), hash_numbers(traits)), hash_numbers(grammar))
+    traits = rarity.astype(np.float32).view(np.int32).astype(np.int64) << 16 | oddness << 8 | role
+    hashes = chain(hash_keys(key.tolist()), hash_numbers(chain(hash_numbers(grammar), traits.view(np.uint64))))
     lexicon = tokens.lexicon
     form = lexicon.form_ids(
         hashes,
@@ -73,9 +104,9 @@ def with_units(tokens: Tokens, units: Units) -> Tokens:
     tokens.end[run] -= spare_end
     if tokens.spans is not None:
         tokens.spans[:, run] += np.stack((spare_start, -spare_end))
-    has_parts = np.ones(len(tokens.doc), bool)
-    has_parts[run] = keeps_words
-    return tokens.with_parts(has_parts.take(tokens.part_token))
+    has_no_parts = np.zeros(len(tokens.doc), bool)
+    has_no_parts[run] = ~keeps_words
+    return tokens.with_parts(~has_no_parts.take(tokens.part_token))
 
 
 def mentions(tokens: Tokens, person: Ints, short_name: Ints, may_mention: Ints) -> Units:

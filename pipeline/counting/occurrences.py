@@ -27,8 +27,8 @@ def count(term: Hashes | Ints, place: Ints, doc: Ints) -> Counted:
 
 
 @cache
-def _ordered_hashes(keys: frozenset[str]) -> Hashes:
-    return np.sort(hash_keys(list(keys)))
+def _hashes_of(keys: frozenset[str]) -> Hashes:
+    return hash_keys(list(keys))
 
 
 class Vocabulary(NamedTuple):
@@ -40,7 +40,10 @@ class Vocabulary(NamedTuple):
     of_part: Ints
 
     def tokens_among(self, keys: frozenset[str]) -> Flags:
-        return locate(_ordered_hashes(keys), self.hashes)[1].take(self.of_token)
+        place, is_found = locate(self.hashes, _hashes_of(keys))
+        is_among = np.zeros(len(self.hashes), bool)
+        is_among[place[is_found]] = True
+        return is_among.take(self.of_token)
 
     @classmethod
     def of(cls, tokens: Tokens) -> "Vocabulary":
@@ -49,7 +52,7 @@ class Vocabulary(NamedTuple):
         words = where(is_used)
         order, hashes = ordered_by(tokens.lexicon.hash[words])
         words = words.take(order)
-        number_of_word = np.empty(len(is_used), np.int32)
+        number_of_word = np.empty(len(is_used), np.int64)
         number_of_word[words] = np.arange(len(words))
         return cls(words, hashes, number_of_word.take(tokens.word), number_of_word.take(tokens.part_word))
 

@@ -50,7 +50,9 @@ def links(tokens: Tokens) -> Flags:
     linked = np.zeros(len(role), bool)
     linked[left] = tokens.adapter.joins(*sides)
     # Between two Chinese or Japanese words, a space is punctuation.
-    spaced = left.compress(tokens.end.take(left) != tokens.start.take(left + 1))
+    spaced = where(linked[:-1] & (tokens.end[:-1] != tokens.start[1:]))
+    if not len(spaced):
+        return linked
     edges = (classes_of(tokens.last_char.take(spaced)), classes_of(tokens.first_char.take(spaced + 1)))
     linked[spaced.compress(np.minimum(*edges) >= HAN)] = False
     return linked
@@ -84,12 +86,13 @@ def _loose_runs(tokens: Tokens, hashes: Hashes, is_conjunction: Flags) -> _Runs:
     return _Runs(hash_runs(hashes, first, size), first, size, np.ones(len(first), np.float32), size > 0)
 
 
-def count_phrases(tokens: Tokens, linked: Flags, is_conjunction: Flags) -> Phrases:
-    hashes = tokens.hashes
+def count_phrases(tokens: Tokens, hashes: Hashes, linked: Flags, is_conjunction: Flags) -> Phrases:
     runs = concatenated([*_grammatical_runs(tokens, hashes, linked), _loose_runs(tokens, hashes, is_conjunction)])
     order, term = ordered_by(runs.term)
     # A run can be loose in one place and grammatical in another, which leaves its occurrences out of order.
-    if ((term[1:] == term[:-1]) & (np.diff(runs.first.take(order)) < 0)).any():
-        order = order.take((changes(term).cumsum() << 32 | runs.first.take(order)).argsort(kind="stable"))
-    first, size, weight, is_loose = (column.take(order) for column in runs[1:])
+    first = runs.first.take(order)
+    if np.count_nonzero((term[1:] == term[:-1]) & (first[1:] < first[:-1])):
+        order = order.take((changes(term).cumsum() << 32 | first).argsort(kind="stable"))
+        first = runs.first.take(order)
+    size, weight, is_loose = (column.take(order) for column in runs[2:])
     return Phrases(count(term, first, tokens.doc.take(first)), size, weight, is_loose)

@@ -20,7 +20,7 @@ from pipeline.options import ReadOptions
 from pipeline.reading.columns import matching
 from pipeline.reading.documents import Document, unknown_id
 from pipeline.reading.sources import Source
-from pipeline.reading.titles import title_of
+from pipeline.reading.titles import titles_of
 from pipeline.storage import StoredDocument, cells_named, folders_of, is_folder
 
 _ROWS_AT_ONCE = 500
@@ -141,7 +141,8 @@ class SavedDocuments:
             # Opening words are not stored, as they would add a third to the room that short documents take.
             untitled = [slot for slot, title in given.items() if not title.strip()]
             blobs = dict(zip(untitled, _blobs(self._database, untitled), strict=True))
-            self._titles |= {slot: title_of(title, blobs.get(slot, b"")) for slot, title in given.items()}
+            titles = titles_of(list(given.values()), [blobs.get(slot, b"") for slot in given])
+            self._titles.update(zip(given, titles, strict=True))
         return list(map(self._titles.__getitem__, slots))
 
     def _origins(self) -> list[tuple[int, int, str, str]]:

@@ -22,6 +22,7 @@ from pipeline.arrays import (
     numbered,
     ordered_by,
     spread,
+    strings,
     sum_by_key,
     where,
 )
@@ -33,6 +34,7 @@ from pipeline.keywords.features import TermFeatures, TokenFeatures
 from pipeline.keywords.furniture import count_lines, line_hashes
 
 _LONGEST_TITLE = 40  # tokens
+_KEY_END = "\n\0"  # no key holds this, since a line break is always a token of its own
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,12 @@ class Candidates:
     opens_sentence: Flags
     # By word.
     hashes: Hashes
-    keys: Strings
+    joined_keys: str  # which is several times quicker to pickle than a string for each
     codes: Ints  # of the text, in as few bytes as they need
+
+    @cached_property
+    def keys(self) -> Strings:
+        return strings(self.joined_keys.split(_KEY_END)[: len(self.hashes)])
 
     @cached_property
     def occurrence_bounds(self) -> Ints:
@@ -99,10 +105,11 @@ def candidates_of(batch: TokenizedBatch, plain: bool = False) -> Candidates:
     """With `plain` there are only words."""
     tokens, adapter = batch.tokens, batch.tokens.adapter
     vocabulary, doc_bounds = Vocabulary.of(tokens), tokens.doc_bounds(len(batch.docs))
-    line_bounds = _line_bounds(tokens, doc_bounds)
+    line_bounds, hashes = _line_bounds(tokens, doc_bounds), vocabulary.hashes.take(vocabulary.of_token)
     words = count_words(tokens, vocabulary)
     linked = np.zeros(len(tokens.doc), bool) if plain else links(tokens)
-    phrases = NO_PHRASES if plain else count_phrases(tokens, linked, vocabulary.tokens_among(adapter.conjunctions))
+    is_conjunction = vocabulary.tokens_among(adapter.conjunctions)
+    phrases = NO_PHRASES if plain else count_phrases(tokens, hashes, linked, is_conjunction)
     by_token, pairs = TokenFeatures(tokens, linked, phrases), (words.counts, phrases.counted.counts)
     is_personal = vocabulary.tokens_among(adapter.personal_words) | (tokens.role == Role.OPINION)
     return Candidates(
@@ -115,17 +122,17 @@ def candidates_of(batch: TokenizedBatch, plain: bool = False) -> Candidates:
         df=np.concatenate([counts.df for counts in pairs], dtype=np.int32),
         doc=np.concatenate([counts.doc for counts in pairs]),
         count=np.concatenate([counts.values for counts in pairs]),
-        features=concatenated([by_token.of_words(words), by_token.of_phrases()]),
+        features=by_token.of_pairs(words),
         word_pairs=len(words.counts.doc),
         occurrences=np.concatenate((words.place >> 1, phrases.counted.place), dtype=np.int32),
         line_bounds=line_bounds,
-        lines=line_hashes(tokens, line_bounds),
+        lines=line_hashes(hashes, tokens.role, line_bounds),
         start=tokens.start,
         end=tokens.end,
         word=narrowed(vocabulary.of_token),
         opens_sentence=by_token.opens_sentence,
         hashes=vocabulary.hashes,
-        keys=tokens.lexicon.key[vocabulary.words],
+        joined_keys=_KEY_END.join(tokens.lexicon.key[vocabulary.words].tolist()),
         codes=narrowed(tokens.text.codes),
     )
 
@@ -203,6 +210,6 @@ def _joined(sections: list[Candidates]) -> Candidates:
         word=np.concatenate([hashes.searchsorted(s.hashes).astype(np.int32).take(s.word) for s in sections]),
         opens_sentence=column("opens_sentence"),
         hashes=hashes,
-        keys=column("keys").take(word_place),
+        joined_keys=_KEY_END.join(column("keys").take(word_place).tolist()),
         codes=column("codes"),
     )

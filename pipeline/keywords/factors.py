@@ -16,9 +16,8 @@ _SET_PHRASE_WEIGHT = 3.0  # enough to outrank its own words
 
 def size(candidates: Candidates, pairs: Ints, style: KeywordStyle) -> Floats:
     words, shown = candidates.features.size.take(pairs), candidates.features.shown.take(pairs)
-    by_words = np.array((0, 1, *(style.phrase * style.further_word ** np.arange(max(style.longest, 3) - 1))))
     growth = (1 + sizes_of(candidates.doc_bounds) / _SHORT_DOCUMENT) ** style.phrase_growth
-    factor: Floats = by_words.take(words) * np.where(words > 1, growth.take(candidates.doc.take(pairs)), 1)
+    factor: Floats = style.by_words.take(words) * np.where(words > 1, growth.take(candidates.doc.take(pairs)), 1)
     if len(style.by_chars) > 1:
         chars = candidates.end.take(shown + words - 1) - candidates.start.take(shown)
         factor *= np.array((0, *style.by_chars)).take(chars, mode="clip")

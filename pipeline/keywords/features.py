@@ -7,7 +7,19 @@ import numpy as np
 from pipeline.analysis.chars import CharTable, one_of
 from pipeline.analysis.roles import ROLES, Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.arrays import Flags, Floats, Ints, bounds_of, owners, reduce_runs, sizes_of, spread, where
+from pipeline.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    bounds_of,
+    concatenated,
+    owners,
+    reduce_runs,
+    rolled,
+    sizes_of,
+    spread,
+    where,
+)
 from pipeline.counting.occurrences import Counted
 from pipeline.counting.phrases import Phrases
 
@@ -45,7 +57,7 @@ def sentence_starts(tokens: Tokens) -> Flags:
     is_mark = tokens.role == Role.MARK
     mark, is_stop = where(is_mark), np.zeros(len(is_mark), bool)
     is_stop[mark] = _ends_sentence(tokens.first_char.take(mark))
-    opens: Flags = np.roll(is_stop | (is_mark & np.roll(is_stop, 1)), 1)
+    opens: Flags = rolled(is_stop | (is_mark & rolled(is_stop, 1)), 1)
     return opens
 
 
@@ -60,14 +72,6 @@ def _longest_repeats(phrases: Phrases, role: Ints) -> Ints:
     return np.maximum(longest[1:], longest[:-1])
 
 
-def _left_when_cut(cut: float, at_edge: Floats) -> Floats:
-    """By the role of the word that continues a phrase: the better it opens or ends one, the more it takes away."""
-    strength = np.where(at_edge > 0, np.minimum(at_edge, 1), 1)
-    strength[[Role.MARK, Role.OPINION, Role.PREDICATE]] = 0  # a noun is whole beside its predicate
-    left: Floats = np.float32(cut) ** strength
-    return left
-
-
 class TokenFeatures:
     """What terms' features are made of, by token. Most are bytes, which stay in the processor's cache."""
 
@@ -76,34 +80,28 @@ class TokenFeatures:
         self._role, self._phrases = role, phrases
         self._alone = style.roles.alone
         # The role of the word that continues a phrase on each side, or 0.
-        self._left, self._right = np.roll(role * linked, 1), np.roll(role, -1) * linked
+        self._left, self._right = rolled(role * linked, 1), rolled(role, -1) * linked
         self._right[:-1][(self._right[:-1] == Role.LINK) & (self._right[1:] >= Role.OPINION)] = 0  # as in 部屋が狭い
-        sides = (
-            _left_when_cut(style.cut_left, style.roles.first),
-            _left_when_cut(style.cut_right, style.roles.last),
-        )
-        # By nesting, left role and right role.
-        self._whole = np.multiply.outer(np.array((1, style.nested), np.float32), np.outer(*sides))
+        self._whole = style.wholeness
         self._longest_repeat = _longest_repeats(phrases, role)
         self.opens_sentence = sentence_starts(tokens)
         self._oddness = lexicon.oddness[tokens.reading]
         self._capitals = _case_of(tokens.first_char) + _case_of(tokens.last_char)
         self._rarity = lexicon.rarity[tokens.reading]
 
-    def of_words(self, words: Counted) -> TermFeatures:
+    def of_pairs(self, words: Counted) -> TermFeatures:
+        """Those of the words, then those of the phrases."""
+        phrases, size, weight, is_loose = self._phrases
         role = self._role.take(token := words.place >> 1)
         is_alone = (words.place & 1 == 0) & (role != Role.NUMBER)
-        size = np.ones(len(token), np.uint8)
-        return self._summed(words, _Occurrences(token, size, self._alone.take(role * is_alone), is_alone))
-
-    def of_phrases(self) -> TermFeatures:
-        counted, size, weight, is_loose = self._phrases
-        features = self._summed(counted, _Occurrences(counted.place, size, weight, np.ones(len(size), bool)))
-        features.kind[is_loose.take(counted.bounds[:-1])] = LOOSE
+        of_words = _Occurrences(token, np.ones(len(token), np.uint8), self._alone.take(role * is_alone), is_alone)
+        every = concatenated([of_words, _Occurrences(phrases.place, size, weight, np.ones(len(size), bool))])
+        count = np.concatenate((words.counts.values, phrases.counts.values))
+        features = self._summed(count, np.concatenate((words.bounds[:-1], phrases.bounds[:-1] + len(token))), every)
+        features.kind[len(words.counts.values) :][is_loose.take(phrases.bounds[:-1])] = LOOSE
         return features
 
-    def _summed(self, counted: Counted, every: _Occurrences) -> TermFeatures:
-        count, firsts = counted.counts.values, counted.bounds[:-1]
+    def _summed(self, count: Ints, firsts: Ints, every: _Occurrences) -> TermFeatures:
         is_nested = self._longest_repeat.take(every.token) > every.size
         sides = self._left.take(every.token) * np.uint8(ROLES) + self._right.take(every.token + (every.size - 1))
         whole = self._whole.take(is_nested * np.int16(ROLES**2) + sides) * every.is_alone

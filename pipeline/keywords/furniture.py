@@ -3,7 +3,6 @@
 import numpy as np
 
 from pipeline.analysis.roles import Role
-from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Flags, Hashes, Ints, ordered_by, owners, sizes_of, where
 from pipeline.counting.counts import Counts
 from pipeline.counting.frequencies import Frequencies
@@ -16,9 +15,9 @@ _ENOUGH_DOCUMENTS = 10  # for a line to be furniture; in a smaller corpus, half 
 _LEAST_OWN_SHARE = 0.1
 
 
-def line_hashes(tokens: Tokens, line_bounds: Ints) -> Hashes:
+def line_hashes(hashes: Hashes, role: Ints, line_bounds: Ints) -> Hashes:
     """Numbers are left out, so that a line with a date or a counter in it is still the same line."""
-    hashes = tokens.hashes * (tokens.role != Role.NUMBER)
+    hashes = hashes * (role != Role.NUMBER)
     return hash_numbers(np.add.reduceat(hashes, line_bounds[:-1]) if len(line_bounds) > 1 else hashes[:0])
 
 

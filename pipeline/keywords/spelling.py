@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+import numpy as np
+
 from pipeline.analysis.analyser import analyser_for
 from pipeline.analysis.chars import Text
 from pipeline.arrays import Ints, bounds_of, spread, where
@@ -17,10 +19,10 @@ def as_written(candidates: Candidates, token: Ints, size: Ints) -> list[str]:
 
 
 def spell(candidates: Candidates, pairs: Ints, analysis: Analysis) -> list[str]:
-    token, size = candidates.features.shown.take(pairs), candidates.features.size.take(pairs).clip(1)
-    first_key = candidates.keys.take(candidates.word.take(token))
+    token, size = candidates.features.shown.take(pairs), np.maximum(candidates.features.size.take(pairs), 1)
+    first_word = candidates.word.take(token)
     if analysis.raw:
-        return list(first_key)
+        return list(candidates.keys.take(first_word))
     analyser = analyser_for(candidates.lang, analysis)
     adapter = analyser.adapter
     written = [text if text.isalnum() else adapter.as_keyword(text) for text in as_written(candidates, token, size)]
@@ -30,5 +32,5 @@ def spell(candidates: Candidates, pairs: Ints, analysis: Analysis) -> list[str]:
         written = adapter.respell(list(zip(written, keys, candidates.opens_sentence.take(token).tolist(), strict=True)))
     if analyser.shown:
         for number in where(size == 1).tolist():
-            written[number] = analyser.shown.get(first_key[number], written[number])
+            written[number] = analyser.shown.get(candidates.keys[first_word[number]], written[number])
     return written

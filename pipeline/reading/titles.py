@@ -1,12 +1,17 @@
 """What a document is called where it is listed."""
 
 import re
+from collections.abc import Sequence
 
+import numpy as np
+
+from pipeline.analysis.chars import CharTable, codes_of
 from pipeline.analysis.markup import without_markup
+from pipeline.arrays import bounds_of
 
 _WIDTH = 60  # in columns, of which a Chinese or Japanese character takes two
-_WIDE = "\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\U0001f300-\U0003ffff"
-_NARROW = re.compile(f"[^{_WIDE}]+")
+_WIDE = re.compile("[\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\U0001f300-\U0003ffff]")
+_widths = CharTable(lambda char: 2 if _WIDE.match(char) else 1, np.uint8)
 # Up to the last space or mark, or else to the last place where kana give way to the next word's script.
 _UP_TO_BREAK = re.compile(r".*[^ ](?= |[，。、；：！？])|.*[ぁ-ん](?=[ァ-ヶ一-鿿])")
 _HEAD_BYTES = 600
@@ -19,23 +24,28 @@ _PROGRAMS_TITLE = (
 )
 
 
-def opening_words(blob: bytes) -> str:
-    head = blob.lstrip()
-    line = " ".join(without_markup(head[:_HEAD_BYTES].decode(errors="ignore")).split())
-    size = _WIDTH
-    if not line.isascii():
-        # Each character that is dropped frees two columns at most.
-        while (excess := len(kept := line[:size]) + len(_NARROW.sub("", kept)) - _WIDTH) > 0:
-            size = len(kept) - (excess + 1) // 2
+def _shortened(line: str, size: int) -> str:
     if len(line) <= size:
         return line
     words = _UP_TO_BREAK.match(line, 0, size)
     return f"{words[0] if words and 2 * words.end() > size else line[: size - 1]}…"
 
 
-def title_of(given: str, blob: bytes) -> str:
-    """The given title on one line, or else the opening words of the UTF-8 text."""
-    return (given and " ".join(without_markup(given).split())) or opening_words(blob)
+def opening_words(blobs: Sequence[bytes]) -> list[str]:
+    """Of each UTF-8 text."""
+    heads = without_markup([blob.lstrip()[:_HEAD_BYTES].decode(errors="ignore") for blob in blobs])
+    lines = [" ".join(head.split())[: _WIDTH + 1] for head in heads]
+    first = bounds_of(list(map(len, lines)))[:-1]
+    columns = bounds_of(_widths(codes_of("".join(lines))))
+    sizes = columns.searchsorted(columns.take(first) + _WIDTH, "right") - 1 - first
+    return list(map(_shortened, lines, sizes.tolist()))
+
+
+def titles_of(given: Sequence[str], blobs: Sequence[bytes]) -> list[str]:
+    """Each given title on one line, or else the opening words of its text."""
+    titles = [" ".join(title.split()) for title in without_markup(given)]
+    openings = iter(opening_words([blob for title, blob in zip(titles, blobs, strict=True) if not title]))
+    return [title or next(openings) for title in titles]
 
 
 def stored_title(title: str) -> str:

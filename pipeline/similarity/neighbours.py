@@ -48,7 +48,8 @@ class Neighbours:
         return self._row(name, self._documents.titles_of(docs)[0], self._documents.fetch(docs)[0], docs[0])
 
     def of_text(self, name: str, text: str, lang: str) -> SimilarRow:
-        return self._row(name, opening_words(text.encode(errors="replace")), StoredDocument(text, lang, {}), -1)
+        [title] = opening_words([text.encode(errors="replace")])
+        return self._row(name, title, StoredDocument(text, lang, {}), -1)
 
     def of_all(self, threads: int, reporter: Reporter) -> RowJobs:
         starts = range(0, len(self._docs), _DOCUMENTS_AT_ONCE)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units, find_runs, joined_keys, mentions, with_units
+from pipeline.analysis.units import Units, find_runs, joined_keys, mentions, run_pattern, with_units
 from pipeline.arrays import Ints, among, strings, where
 
 from ..letters import extended_left, is_any, letters_of
@@ -14,15 +14,11 @@ from .letters import LETTER
 from .words import stem_of
 
 _SURNAME = r"(?:I\.?){0,2}p{0,2}[CGL]{1,2}(?![CGL])"
-# The first letter stands apart from the alternatives, which look back at it: `re` then scans several times faster.
-_PERSON = re.compile(
-    rf"""[GIC](?:
-        (?<=G) (?<!CG) G?{_SURNAME}                     # John F. Kennedy
-      | (?<=I) (?<!CI)    \.I\. {_SURNAME}              # J. K. Rowling
-      | (?<=C) (?<!CC) (?:I\.|p{{1,2}}|O) [CG](?![CG])  # Ludwig van Beethoven, Minamoto no Yoritomo
-      | (?:(?<=tC)|(?<=t\.C)) (?:{_SURNAME})? (?![CGt]) # President Xi Jinping
-    )""".encode(),
-    re.VERBOSE,
+_PERSON = run_pattern(
+    ("G", f"(?<!CG) G?{_SURNAME}"),  # John F. Kennedy
+    ("I", rf"(?<!CI) \.I\. {_SURNAME}"),  # J. K. Rowling
+    ("C", r"(?<!CC) (?:I\.|p{1,2}|O) [CG](?![CG])"),  # Ludwig van Beethoven, Minamoto no Yoritomo
+    ("C", rf"(?:(?<=tC)|(?<=t\.C)) (?:{_SURNAME})? (?![CGt])"),  # President Xi Jinping
 )
 _OF_NAME = re.compile(rb"F(?<=CF)D?[CG]{1,3}(?![CG])")
 _INSTITUTIONS = frozenset(

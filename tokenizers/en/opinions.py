@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import OPINION_END, Units, find_runs, joined_keys
+from pipeline.analysis.units import OPINION_END, Units, find_runs, joined_keys, run_pattern
 from pipeline.arrays import Ints, first_that_applies, strings, where
 
 from ..letters import extended_left, is_any
@@ -14,16 +14,12 @@ from .letters import AFTER_NOUN, BEFORE_NOUN
 
 _ENDS = "(?![nACGgd])"
 _INFINITIVE = "(?:T[nVA])?"  # easy to use
-# The first letter stands apart from the alternatives, which look back at it: `re` then scans several times faster.
-_NEGATION = re.compile(
-    f"""[NO](?:
-        (?<=N) v? K [-PD]?n?B? [vS]{{0,2}} [AE]                    # don't think it is good
-      | (?<=N) [vSBHX]{{0,3}} (?: D?[vS]?[AE]{_INFINITIVE} | D?[nVWKdg] )   # does not work, is not very clean
-      | (?<=O) (?: v[nVWdg] | [AEd]?[ng]{{1,3}} | E )               # no longer works, no hot water
-    )""".encode(),
-    re.VERBOSE,
+_NEGATION = run_pattern(
+    ("N", "v? K [-PD]?n?B? [vS]{0,2} [AE]"),  # don't think it is good
+    ("N", f"[vSBHX]{{0,3}} (?: D?[vS]?[AE]{_INFINITIVE} | D?[nVWKdg] )"),  # does not work, is not very clean
+    ("O", "v[nVWdg] | [AEd]?[ng]{1,3} | E"),  # no longer works, no hot water
 )
-_EVALUATION = re.compile(f"[AEW](?:(?<=E){_INFINITIVE}|(?<=A){_INFINITIVE}{_ENDS}|(?<=W){_ENDS})".encode())
+_EVALUATION = run_pattern(("E", _INFINITIVE), ("A", _INFINITIVE + _ENDS), ("W", _ENDS))
 _COPULA = re.compile(r"^(?:am|is|are|was|were|it['’]s)(?: not|n['’]t)\b", re.IGNORECASE)
 
 

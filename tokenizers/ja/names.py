@@ -1,12 +1,10 @@
 """Whole names, from the pieces that MeCab makes of them. letters.py explains the patterns' letters."""
 
-import re
-
 import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units, find_runs, mentions, with_units
+from pipeline.analysis.units import Units, find_runs, mentions, run_pattern, with_units
 from pipeline.arrays import Flags, Ints, bounds_of, first_that_applies, spread, strings, where
 
 from ..letters import extended_left, is_any, letters_of
@@ -15,19 +13,17 @@ from .grammar import NAME_LETTER
 
 _KATAKANA = "FUDWCKk"
 _ENDS = "(?![ncdLSGO])"
-# Each pattern takes its first letter apart and then looks back at it, which lets `re` scan several times faster.
-_IN_KANJI = re.compile(
-    f"""[SLGP](?:
-        (?<=S) (?: c{{0,2}}[GP](?:c?G|c{_ENDS})? | g | [SL]{_ENDS} | n(?=h) )   # 山田太郎, 足利義満公
-      | (?<=S) (?: c{{1,3}} | dc? | cd ) {_ENDS}                                # a given name that MeCab lacks
-      | (?<=L) (?: c{{0,2}}[Gg](?![nO]) | P(?=T) )                              # a surname that it takes for a place
-      | (?<=[SP]) (?=[nLCcd]{{1,2}}T)                                           # 安倍元首相
-    )""".encode(),
-    re.VERBOSE,
+_IN_KANJI = run_pattern(
+    ("S", f"c{{0,2}}[GP](?:c?G|c{_ENDS})? | g | [SL]{_ENDS} | n(?=h)"),  # 山田太郎, 足利義満公
+    ("S", f"(?: c{{1,3}} | dc? | cd ) {_ENDS}"),  # a given name that MeCab lacks
+    ("L", "c{0,2}[Gg](?![nO]) | P(?=T)"),  # a surname that it takes for a place
+    ("SP", "(?=[nLCcd]{1,2}T)"),  # 安倍元首相
 )
-# Two tokens or more, or one that has a dot inside or a title after it.
-_IN_KATAKANA = re.compile(
-    rb"[FUDWCKkI](?: (?:\.?[FUDWCKkf]|\.I){1,12}9? | (?<=[FUW])9 | (?<=D)9? | (?<=F)(?=[nLCcd]{1,2}T) )", re.VERBOSE
+_IN_KATAKANA = run_pattern(
+    (_KATAKANA + "I", r"(?:\.?[FUDWCKkf]|\.I){1,12}9?"),  # two tokens or more
+    ("FUW", "9"),
+    ("D", "9?"),  # one that has a dot inside
+    ("F", "(?=[nLCcd]{1,2}T)"),  # or a title after it
 )
 _DOTS = str.maketrans("", "", "・=゠ ")
 _WHOLE_NAME_RARITY = 1.4  # since it no longer gains as a phrase

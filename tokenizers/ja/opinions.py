@@ -3,14 +3,12 @@
 部屋もとても狭かったです becomes three tokens: 部屋, a link with the key が, and an opinion with the key 狭い.
 """
 
-import re
-
 import numpy as np
 
 from pipeline.analysis.chars import one_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units, find_runs
+from pipeline.analysis.units import Units, find_runs, run_pattern
 from pipeline.arrays import Flags, Ints, first_that_applies, strings, where
 
 from ..letters import extended_left, is_any
@@ -23,24 +21,30 @@ _NO_QUESTION = "(?![tc]?f?k)"  # 問題ではないか affirms
 _NO_DUTY = "(?!i|t[wl]|ql|Iwl)"  # なければ, なくては and ずには deny nothing
 _DENIED = f"[xcy]{{0,2}}(?:qw{{0,2}}v?Qr?(?:m?N|H)|fdw?{_NOT}){_NO_QUESTION}"  # とは言えない, わけではない
 _HELPERS = "[VEsDr]{0,3}(?:tw?[lVR]r?)?"  # されてい
-# Each looks back at the first letter, which stands apart from them since `re` then scans several times faster.
-_KINDS = (
-    f"(?<=[ABj]) (?: w?{_NOT}{_UNDONE} | {_DENIED} )",  # 広くない
-    "(?<=[Aj]) | (?<=B) (?![VEsDQABabe])",  # 狭かった, but not 大きく変わる
-    f"(?<=G) (?: X(?:m?N)? | u | x(?:dw?{_NOT})? )",  # 狭すぎる, 狭さ, 狭そう
-    f"(?<=[abez]) (?: dw?{_NOT}{_UNDONE}{_NO_QUESTION} | X(?:m?N)? | {_DENIED} )",  # 静かではない
-    f"(?: (?<=[VEsDQ]) | (?<=R)r ) {_HELPERS} (?: m?N{_UNDONE}{_NO_DUTY} | X(?:m?N)? )",  # 使えません
-    f"(?<=[VEsDQ]) {_HELPERS} (?:H|tj) (?: w?{_NOT}{_UNDONE} | {_DENIED} )?",  # 使いにくい, 直してほしい
-    "(?<=[abe]) (?: y(?!f) | (?=[cdy]) ) | (?<=[ae]) (?![nabezVEsDQLuI]) | (?<=[gw]b) (?=-)",  # 静かな, 静かです
-    f"(?<=e) (?=[VEsD] (?!{_HELPERS}(?:m?N|H|tj)))",  # 満足しました
-    "(?<=E) r?",  # 困った
-    "(?<=oV) (?=c)",  # おすすめです
-    "(?<=K) I[lVs] (?:m?N)?",  # 気になる
-    f"(?<=R) mN | (?<=L) {_UNDONE}(?!i)",  # 売店もありません
-    "(?: (?<=[gw][RD]) | (?<=gs) ) (?![irtV])",  # 臭いがする
-    f"(?<=[nbe]d) w?{_NOT}{_NO_QUESTION}",  # 好みではない
+_NEGATED_OR_EXCESSIVE = f"{_HELPERS} (?: m?N{_UNDONE}{_NO_DUTY} | X(?:m?N)? )"
+_HARD_OR_WISHED = f"{_HELPERS} (?:H|tj) (?: w?{_NOT}{_UNDONE} | {_DENIED} )?"
+_HAS_ENDING = "(?=[VEsDrtlRw]{0,7}+[mNXHj])"  # which rules out most verbs at once
+_OPINION = run_pattern(
+    ("ABj", f"w?{_NOT}{_UNDONE} | {_DENIED}"),  # 広くない
+    ("Aj", ""),  # 狭かった
+    ("B", "(?![VEsDQABabe])"),  # but not 大きく変わる
+    ("G", f"X(?:m?N)? | u | x(?:dw?{_NOT})?"),  # 狭すぎる, 狭さ, 狭そう
+    ("abez", f"dw?{_NOT}{_UNDONE}{_NO_QUESTION} | X(?:m?N)? | {_DENIED}"),  # 静かではない
+    ("VEsDQ", f"{_HAS_ENDING} (?: {_NEGATED_OR_EXCESSIVE} | {_HARD_OR_WISHED} )"),  # 使えません, 使いにくい
+    ("R", f"r {_NEGATED_OR_EXCESSIVE}"),
+    ("abe", "y(?!f) | (?=[cdy])"),  # 静かな, 静かです
+    ("ae", "(?![nabezVEsDQLuI])"),
+    ("b", "(?<=[gw]b) (?=-)"),
+    ("e", f"(?=[VEsD] (?!{_HELPERS}(?:m?N|H|tj)))"),  # 満足しました
+    ("E", "r?"),  # 困った
+    ("V", "(?<=oV) (?=c)"),  # おすすめです
+    ("K", "I[lVs] (?:m?N)?"),  # 気になる
+    ("R", "mN"),  # 売店もありません
+    ("L", f"{_UNDONE}(?!i)"),
+    ("RD", "(?<=[gw].) (?![irtV])"),
+    ("s", "(?<=gs) (?![irtV])"),  # 臭いがする
+    ("d", f"(?<=[nbe]d) w?{_NOT}{_NO_QUESTION}"),  # 好みではない
 )
-_OPINION = re.compile(f"[ABGjabezVEsDQRLdK](?:{'|'.join(_KINDS)})".encode(), re.VERBOSE)
 _NOUNS = "nabez"
 _ends_attributive = one_of("いな")
 

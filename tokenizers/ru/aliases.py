@@ -6,11 +6,11 @@ import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units
-from pipeline.arrays import Flags, Ints, concatenated, examples_of, strings, where
+from pipeline.analysis.units import Units, stacked
+from pipeline.arrays import Flags, Ints, examples_of, strings, where
 
 from ..lists import word_list
-from .runs import among_letters, only
+from .runs import among_letters
 from .titles import opens_sentence
 
 _ALIAS_ODDNESS = 8  # so that the thing is spelled from the name that it is counted as
@@ -48,7 +48,7 @@ def with_aliases(tokens: Tokens, grammar: Ints, letters: Ints, titles: Units, is
     words = Units(
         token, np.ones_like(token), tokens.lexicon.key[tokens.word.take(token)], Role.NAME, grammar.take(token)
     )
-    names = concatenated([titles, only(words)])
+    names = stacked([titles, words])
     doc, word = tokens.doc.take(names.first), np.append(tokens.lexicon.word_ids(titles.key), tokens.word.take(token))
     example, name = examples_of(doc.astype(np.int64) << 32 | word)
     own = names.key.take(example)
@@ -57,4 +57,4 @@ def with_aliases(tokens: Tokens, grammar: Ints, letters: Ints, titles: Units, is
     is_alias = (key != own).take(name)
     names = names._replace(key=key.take(name), oddness=np.where(is_alias, _ALIAS_ODDNESS, names.oddness))
     kept = where(is_alias | (np.arange(len(name)) < len(titles.first)))
-    return only(names, kept)
+    return names.only(kept)

@@ -6,14 +6,13 @@ import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units, with_units
-from pipeline.arrays import Flags, Ints, concatenated, reduce_runs, spread
+from pipeline.analysis.units import NO_UNITS, Units, stacked, with_units
+from pipeline.arrays import Flags, Ints, reduce_runs, spread
 
 from .aliases import with_aliases
 from .letters import clause_letters, name_letters
 from .opinions import delays, denied, opinions, roles_in_reviews, verdicts
 from .people import full_names, people
-from .runs import NO_UNITS, only
 from .scraps import abbreviations, addresses, foreign_passages, set_expressions, sources
 from .titles import latin_titles, quoted_titles, repeats, titles
 
@@ -28,7 +27,7 @@ def _claim(first: Ints, size: Ints, is_free: Flags) -> Flags:
 
 
 def _claimed(units: Units, is_free: Flags) -> Units:
-    return only(units, _claim(units.first, units.size, is_free)) if len(units.first) else NO_UNITS
+    return units.only(_claim(units.first, units.size, is_free)) if len(units.first) else NO_UNITS
 
 
 def _names(tokens: Tokens, grammar: Ints, is_free: Flags) -> list[Units]:
@@ -37,13 +36,13 @@ def _names(tokens: Tokens, grammar: Ints, is_free: Flags) -> list[Units]:
     first, size = full_names(letters)
     is_kept = _claim(first, size, is_free)
     named += [_claimed(units, is_free) for units in (titles(tokens, grammar, letters), latin_titles(tokens, letters))]
-    named.append(_claimed(repeats(tokens, concatenated(named), is_free), is_free))
+    named.append(_claimed(repeats(tokens, stacked(named), is_free), is_free))
     found = people(tokens, grammar, letters, (first[is_kept], size[is_kept]), is_free)
     for units in found:
         is_free[units.first] = False
-    found.append(with_aliases(tokens, grammar, letters, concatenated(named), is_free))
+    found.append(with_aliases(tokens, grammar, letters, stacked(named), is_free))
     is_free[found[-1].first] = False
-    return [only(units) for units in found if len(units.first)]
+    return found
 
 
 def grouped(tokens: Tokens) -> Tokens:
@@ -64,4 +63,4 @@ def grouped(tokens: Tokens) -> Tokens:
     role[denied(letters, stated, role)] = Role.STOP  # also where a name or a stop word breaks the unit
     for found in (stated, verdicts(tokens, grammar, letters), delays(tokens, letters)):
         units.append(_claimed(found, is_free))
-    return with_units(tokens, concatenated(units))
+    return with_units(tokens, stacked(units))

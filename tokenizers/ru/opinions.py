@@ -7,12 +7,12 @@ import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units, find_runs, joined_keys
+from pipeline.analysis.units import NO_UNITS, Units, find_runs, joined_keys
 from pipeline.arrays import Flags, Ints, bounds_of, first_that_applies, sizes_of, spread, strings, where
 
 from . import morphology as m
 from .morphology import has
-from .runs import NO_UNITS, among_letters, apart, is_listed_pair, pair_hashes
+from .runs import among_letters, apart, is_listed_pair, pair_hashes
 from .words import HAS_OBJECT, HAS_SUBJECT, LATIN
 
 # letters.py explains the letters. A negation takes in any praise that it reaches: не показался вкусным.

@@ -8,18 +8,8 @@ import numpy as np
 
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, find_runs
-from pipeline.arrays import Flags, Hashes, Ints, locate, strings, where
+from pipeline.arrays import Flags, Hashes, Ints, locate, where
 from pipeline.hashes import chain, hash_keys, hash_numbers
-
-
-def only(units: Units, kept: Ints | slice = slice(None)) -> Units:
-    """Some of the units, with every column an array."""
-    count = len(units.first)
-    return Units(*[(each if isinstance(each, np.ndarray) else np.array([each]).repeat(count))[kept] for each in units])
-
-
-# Returned early, since for one short text the calls to NumPy are the whole cost.
-NO_UNITS = only(Units(np.zeros(0, np.int64), np.zeros(0, np.int64), strings(()), 0))
 
 
 @cache
@@ -45,7 +35,7 @@ def apart(units: Units) -> Units:
     """In order, without those that overlap an earlier one."""
     order = units.first.argsort(kind="stable")
     first, end = units.first.take(order), (units.first + units.size).take(order)
-    return only(units, order.compress(first >= np.maximum.accumulate(np.append(0, end))[:-1]))
+    return units.only(order.compress(first >= np.maximum.accumulate(np.append(0, end))[:-1]))
 
 
 def in_document(tokens: Tokens, token: Ints, *words: Ints) -> Hashes:

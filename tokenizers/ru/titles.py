@@ -6,12 +6,12 @@ import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units, find_runs, joined_keys
+from pipeline.analysis.units import NO_UNITS, Units, find_runs, joined_keys
 from pipeline.arrays import Flags, Hashes, Ints, among, distinct, locate, reduce_runs, where
 
 from . import morphology as m
 from .morphology import has
-from .runs import NO_UNITS, among_letters, apart, in_document, only, runs_among
+from .runs import among_letters, apart, in_document, runs_among
 from .words import CAPITAL, LATIN
 
 # letters.py explains the letters.
@@ -92,7 +92,7 @@ def titles(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
 
 def repeats(tokens: Tokens, known: Units, is_free: Flags) -> Units:
     """The same words elsewhere in a title's document, with no capital or quotes to mark them."""
-    known = only(known, known.size > 1)
+    known = known.only(known.size > 1)
     if not len(known.first):
         return NO_UNITS
     may_open = np.zeros(tokens.lexicon.key.size, bool)
@@ -110,6 +110,6 @@ def repeats(tokens: Tokens, known: Units, is_free: Flags) -> Units:
         order = (wanted := hashes(known.first.take(own), size)).argsort(kind="stable")
         place, is_found = locate(wanted.take(order), hashes(first, size))
         title[is_found] = own.take(order.take(place.compress(is_found)))
-    found = only(known, title.compress(title >= 0))
+    found = known.only(title.compress(title >= 0))
     first = first.compress(title >= 0)
     return apart(found._replace(first=first, oddness=_REPEAT_ODDNESS))

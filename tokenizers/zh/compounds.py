@@ -7,7 +7,6 @@ The letters:
     C  a country in one character, as in 乌国防部     <  >  quotation marks     [  ]  title marks
 """
 
-import re
 from collections import defaultdict
 from functools import lru_cache
 
@@ -16,12 +15,12 @@ import numpy as np
 from pipeline.analysis.chars import Forms, one_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units
+from pipeline.analysis.units import NO_UNITS, Units, run_pattern
 from pipeline.arrays import Ints, among, where
 
 from .aliases import opens_country, usual_name
 from .dictionary import Words
-from .grammar import COMPOUND, NAME_RARITY, NO_UNITS, Flag, Found, Sentences, lettered, units_in
+from .grammar import COMPOUND, NAME_RARITY, Flag, Found, Sentences, lettered, units_in
 
 _ORGANISATIONS = frozenset(
     "理事会 基金会 办公室 商会 联盟 组织 大学 学院 中学 小学 研究所 科学院 实验室 医院 "
@@ -30,16 +29,13 @@ _ORGANISATIONS = frozenset(
 )
 _BODIES = frozenset("委员会 联合会 协会 学会 研究院".split())  # whose names may hold 和
 _SCOPES = frozenset("国家 中央 全国 国际 世界".split())
-_PATTERN = re.compile(
-    rb"""[PG<\[M&C](?:
-        (?<=[PG]) [PGn]{1,4}? (?: &[nv]m | [Om]O? )
-      | (?<=G) O
-      | (?<=n&) [nv]m
-      | (?<=<) [PGnOsvMm&C]{2,5} >
-      | (?<=\[) [PGnOsvMm&C]{2,8} \]
-      | (?<=[MC]) P
-    )""",
-    re.VERBOSE,
+_PATTERN = run_pattern(
+    ("PG", "[PGn]{1,4}? (?: &[nv]m | [Om]O? )"),
+    ("G", "O"),
+    ("&", "(?<=n&) [nv]m"),
+    ("<", "[PGnOsvMm&C]{2,5} >"),
+    ("[", r"[PGnOsvMm&C]{2,8} \]"),
+    ("MC", "P"),
 )
 _is_and, _ends_agency = one_of("和与"), one_of("部委局署厅办")
 _LONGEST_QUOTED, _LONGEST_TITLE = 6, 14  # characters
@@ -112,4 +108,4 @@ def compounds(sentences: Sentences) -> tuple[Units, Units]:
     quoted = where((units.first > runs.first) & np.greater(units.role, 0))
     if not len(quoted):
         return NO_UNITS, units
-    return _with_repeats(sentences.tokens, Units(*(np.take(column, quoted) for column in units[:4]))), units
+    return _with_repeats(sentences.tokens, units.only(quoted)), units

@@ -9,7 +9,7 @@ import numpy as np
 import rjieba
 
 from pipeline.analysis.chars import Forms, one_of
-from pipeline.arrays import Flags, Ints, bounds_of, mapped, spread, where
+from pipeline.arrays import Flags, Ints, bounds_of, integers, mapped, spread, where
 
 from .characters import SYLLABLES
 
@@ -53,7 +53,7 @@ class Words(NamedTuple):
         size, first, last = forms.size, forms.first, forms.last
         second = forms.text.codes.take(np.minimum(forms.start + 1, forms.end - 1))
         cuts = map(rjieba.tag, forms.string.tolist(), repeat(False))
-        tag = np.array([_NUMBER_OF_TAG.get(cut[0][1], 1) if len(cut) == 1 else 0 for cut in cuts], np.int64)
+        tag = integers([_NUMBER_OF_TAG.get(cut[0][1], 1) if len(cut) == 1 else 0 for cut in cuts])
         # The dictionary has hundreds of names with "and" before them, such as 和普京.
         tag[(first == ord("和")) & (size == 3) & _is_among("nr nz").take(tag) & ~_makes_word_with_and(second)] = 0
         known, frequency = where(tag), np.ones(len(tag), np.int64)
@@ -64,7 +64,9 @@ class Words(NamedTuple):
 
     def those(self, may_pass: Flags, test: Callable[[str], bool]) -> Flags:
         """Which words pass a test, of the few that may."""
-        passes, tested = may_pass.copy(), where(may_pass)
+        if not len(tested := where(may_pass)):
+            return may_pass
+        passes = may_pass.copy()
         passes[tested] = list(map(test, self.forms.string.take(tested).tolist()))
         return passes
 

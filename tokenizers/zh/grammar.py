@@ -9,8 +9,10 @@ import numpy as np
 from pipeline.analysis.chars import one_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units, find_runs, joined_keys
-from pipeline.arrays import Flags, Ints, strings, where
+from pipeline.analysis.units import NO_UNITS, Units, find_runs, joined_keys
+from pipeline.arrays import Flags, Ints, integers, strings, where
+
+from ..letters import is_any
 
 # The low bytes. Three hold letters, and the last a small number.
 TRANSLITERATION, OPINION, COMPOUND, NAME_EVIDENCE = range(4)
@@ -19,7 +21,6 @@ _ALL_BREAKS = int.from_bytes(bytes([_BREAK] * 3))
 _is_predicate = one_of("aokv")  # letters of opinions.py
 
 NAME_RARITY = 1.15  # about that of a word which the dictionary lacks
-NO_UNITS = Units(np.zeros(0, np.int64), np.zeros(0, np.int64), strings(()), Role.NOUN)
 
 
 class Flag:
@@ -94,7 +95,7 @@ def units_in(runs: Runs, found: list[Found], grammar: int = 0, rarity: float = 1
     if not found:
         return NO_UNITS
     key, *traits = zip(*found, strict=True)
-    role, skipped, left_over, keeps_words, spare_start, spare_end = np.array(traits)
+    role, skipped, left_over, keeps_words, spare_start, spare_end = map(integers, traits)
     first, size = runs.first + skipped, runs.size - skipped - left_over
     return Units(first, size, strings(key), role, grammar, 0, rarity, keeps_words > 0, spare_start, spare_end)
 
@@ -124,8 +125,11 @@ class Sentences:
         self.byte(OPINION)[listed[is_predicate]] = letter[is_predicate]
 
     def have(self, token: Ints, flag: int) -> Flags:
-        flags: Flags = self.grammar.take(token, mode="wrap") & flag > 0
+        flags: Flags = (self.grammar.take(token, mode="wrap") & flag).astype(bool)
         return flags
+
+    def flagged(self, flag: int) -> Ints:
+        return where((self.grammar & flag).astype(bool))
 
     def byte(self, which: int) -> Ints:
         return self.grammar.view(np.uint8)[which::8]
@@ -137,7 +141,7 @@ class Sentences:
         place, size = find_runs(pattern, letters)
         if not len(place):
             return Runs(place, size, [], [])
-        takes_more = one_of(with_word_before)(letters.take(place))
+        takes_more = is_any(letters.take(place), with_word_before)
         place, size = place - takes_more, size + takes_more
         first, line = place - self._spaces.searchsorted(place), letters.tobytes().decode()
         shapes = [line[start:end] for start, end in zip(place.tolist(), (place + size).tolist(), strict=True)]

@@ -1,32 +1,21 @@
 """Making one token of each name, term and opinion."""
 
 from dataclasses import replace
-from itertools import accumulate
 
 import numpy as np
 
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
-from pipeline.analysis.units import Units, mentions, with_units
+from pipeline.analysis.units import NO_UNITS, Units, mentions, stacked, with_units
 from pipeline.arrays import bounds_of, locate, look_up, spread, strings, where
 
 from .aliases import usual_name
 from .compounds import compounds
 from .context import roles_in_context
-from .grammar import NAME_RARITY, NO_UNITS, OPINION, Flag, Sentences
+from .grammar import NAME_RARITY, OPINION, Flag, Sentences
 from .opinions import opinions
 from .people import people
 from .transliterations import foreign_names
-
-
-def _stacked(kinds: list[Units]) -> Units:
-    kinds = [units for units in kinds if len(units.first)]
-    sizes = [len(units.first) for units in kinds]
-    columns = [np.empty(sum(sizes), dtype) for dtype in (int, int, object, int, int, int, float, bool, int, int)]
-    for units, end, size in zip(kinds, accumulate(sizes), sizes, strict=True):
-        for column, values in zip(columns, units, strict=True):
-            column[end - size : end] = values
-    return Units(*columns)
 
 
 def _apart(units: Units, sentences: Sentences) -> Units:
@@ -36,8 +25,7 @@ def _apart(units: Units, sentences: Sentences) -> Units:
     inside, holder = spread(units.first.take(unit), size), np.empty(len(sentences.grammar), np.int32)
     holder[inside[::-1]] = (owner := unit.repeat(size))[::-1]
     unit = unit[np.logical_and.reduceat(holder.take(inside) == owner, bounds_of(size)[:-1])]
-    unit = unit.take(units.first.take(unit).argsort())
-    return Units(*(np.asarray(column).take(unit) for column in units))
+    return units.only(unit.take(units.first.take(unit).argsort()))
 
 
 def _without_negated_verbs(sentences: Sentences, units: Units) -> Tokens:
@@ -83,7 +71,8 @@ def _mentions(sentences: Sentences, units: Units) -> Units:
 
 
 def _aliases(sentences: Sentences) -> Units:
-    alias = where(sentences.grammar & Flag.ALIAS > 0)
+    if not len(alias := sentences.flagged(Flag.ALIAS)):
+        return NO_UNITS
     key = strings(map(usual_name, sentences.tokens.lexicon.key[sentences.tokens.word.take(alias)].tolist()))
     grammar = Flag.PROPER | sentences.grammar.take(alias) & Flag.PLACE
     return Units(alias, np.ones_like(alias), key, Role.NAME, grammar, oddness=1, keeps_words=False)
@@ -93,8 +82,8 @@ def regrouped(tokens: Tokens) -> Tokens:
     sentences = Sentences(tokens)
     quoted, organisations = compounds(sentences)
     names = (foreign_names(sentences), people(sentences))
-    units = _apart(_stacked([quoted, *names, organisations, opinions(sentences), _aliases(sentences)]), sentences)
+    units = _apart(stacked([quoted, *names, organisations, opinions(sentences), _aliases(sentences)]), sentences)
     if len((mentioned := _mentions(sentences, units)).first):
-        units = _apart(_stacked([mentioned, units]), sentences)
+        units = _apart(stacked([mentioned, units]), sentences)
     tokens = with_units(_without_negated_verbs(sentences, units), units)
     return replace(tokens, role=roles_in_context(tokens))

@@ -8,14 +8,13 @@ The letters:
     e  了
 """
 
-import re
 from functools import lru_cache
 
 import numpy as np
 
 from pipeline.analysis.chars import one_of
 from pipeline.analysis.roles import Role
-from pipeline.analysis.units import Units
+from pipeline.analysis.units import Units, run_pattern
 from pipeline.arrays import Ints, picked, where
 
 from .adverbs import ADJECTIVES, DEGREES, EXCESSES, FILLERS, LEADS, NEGATIONS, OPINIONS, PARTICLES, negates, parted
@@ -59,22 +58,21 @@ _is_lead, _is_negation = one_of(word[0] for word in LEADS), one_of("不没")
 _ends_opinion = one_of(_JUDGEMENTS + "了")
 _is_adjective = one_of(word for word in ADJECTIVES if len(word) == 1)
 
-_PATTERN = re.compile(
-    rb"""[fdNuakocxe](?:
-        (?<=[fd]) [fd]{0,3} (?: N%(negated)b | x%(rest)b | kv? | [ao] | (?<=d)[vn]%(end)b )
-      | (?<=N) %(negated)b
-      | (?: (?<=x) | (?<=vc) ) %(rest)b
-      | (?<=u) [nva]
-      | (?<=k) (?: v(?![nv]) | [ao] )
-      | (?: (?<=[nv,][ak]) | (?<=^[ak]) ) %(end)b e?
-      | (?<=nve) (?=,)
-      | (?<=o) (?!n)
-    )""".replace(b"%(negated)b", rb"[fdN]{0,4} (?: kv? | [ao] | [vx]{1,2}%(rest)b | %(distant)b | n{1,3} | -%(end)b )")
-    # A negation reaches an adjective that ends its clause: 没有想象中那么好.
-    .replace(b"%(rest)b", rb"(?: %(distant)b | n{1,3}(?!v) | (?<=x)v%(end)b )?")
-    .replace(b"%(distant)b", rb"[-nvle]{0,4} d{0,2} [aok]%(end)b")
-    .replace(b"%(end)b", rb"(?=[le,])"),
-    re.VERBOSE,
+_END = "(?=[le,])"
+# A negation reaches an adjective that ends its clause: 没有想象中那么好.
+_DISTANT = f"[-nvle]{{0,4}} d{{0,2}} [aok]{_END}"
+_REST = f"(?: {_DISTANT} | n{{1,3}}(?!v) | (?<=x)v{_END} )?"
+_NEGATED = f"[fdN]{{0,4}} (?: kv? | [ao] | [vx]{{1,2}}{_REST} | {_DISTANT} | n{{1,3}} | -{_END} )"
+_PATTERN = run_pattern(
+    ("fd", f"[fd]{{0,3}} (?: N{_NEGATED} | x{_REST} | kv? | [ao] | (?<=d)[vn]{_END} )"),
+    ("N", _NEGATED),
+    ("x", _REST),
+    ("c", f"(?<=vc) {_REST}"),
+    ("u", "[nva]"),
+    ("k", "v(?![nv]) | [ao]"),
+    ("ak", f"(?<![^nv,].) {_END} e?"),
+    ("e", "(?<=nve) (?=,)"),
+    ("o", "(?!n)"),
 )
 
 

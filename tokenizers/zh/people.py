@@ -4,17 +4,20 @@ A surname and the one or two characters after it are a name if the evidence adds
 dictionary, and of the words beside them anywhere in the document.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from pipeline.analysis.chars import CharTable, one_of
 from pipeline.analysis.roles import Role
-from pipeline.analysis.units import Units
+from pipeline.analysis.units import NO_UNITS, Units
 from pipeline.arrays import Flags, Ints, first_that_applies, numbered, strings, where
 from pipeline.hashes import chain, hash_keys, hash_numbers
 
 from . import characters as chars
 from .dictionary import Words, entry
-from .grammar import NAME_EVIDENCE, NAME_RARITY, NO_UNITS, Flag, Sentences
+from .grammar import NAME_EVIDENCE, NAME_RARITY, Flag, Sentences
 
 # Evidence is in tenths. A plain surname gives 20, and each usual given-name character or telling neighbour 10.
 _ENOUGH, _NEIGHBOUR, _HINT, _IMPOSSIBLE = 35, 10, 5, -100
@@ -22,16 +25,15 @@ _ENOUGH, _NEIGHBOUR, _HINT, _IMPOSSIBLE = 35, 10, 5, -100
 _RARE, _EVERYDAY, _FREE_CHARACTER = 300, 2000, 30_000
 # The four ways to read a name, as rows.
 _SURNAME_SIZE, _GIVEN_SIZE = np.array([[1], [1], [2], [2]]), np.array([[1], [2], [1], [2]])
+_LAST_TWO = np.array([[[-2]], [[-1]]])
 
-_is_plain_surname, _is_common_surname = one_of(chars.PLAIN_SURNAMES), one_of(chars.COMMON_SURNAMES)
+_is_plain_surname, _is_rare_surname = one_of(chars.PLAIN_SURNAMES), one_of(chars.RARE_SURNAMES)
 _is_surname = one_of(chars.PLAIN_SURNAMES | chars.COMMON_SURNAMES | chars.RARE_SURNAMES)
 _opens_japanese, _ends_japanese = one_of(chars.JAPANESE_SURNAME_STARTS), one_of(chars.JAPANESE_SURNAME_ENDS)
 _is_given, _is_glued_before, _is_glued_after = map(one_of, (chars.GIVEN_NAMES, chars.GLUED_BEFORE, chars.GLUED_AFTER))
 _opens_compound = one_of(surname[0] for surname in chars.COMPOUND_SURNAMES)
-_is_syllable, _is_rare_surname = one_of(chars.SYLLABLES), one_of(chars.RARE_SURNAMES)
 _is_measure_too = one_of("张周万段章孔方车路包石米韩")
-_ends_noun = one_of("性型式镇县区乡村局期病观史数法岛湾堡鱼鸡糖酸素您")
-_frequency_of = CharTable(lambda char: entry(char)[1] + 1, np.int32)
+_NOUN_ENDINGS = "性型式镇县区乡村局期病观史数法岛湾堡鱼鸡糖酸素您"
 
 
 def is_known_person(words: Words) -> Flags:
@@ -81,24 +83,43 @@ def flags(words: Words, role: Ints) -> dict[int, Flags]:
     }
 
 
+def _as_surname(char: str) -> int:
+    kinds = ((chars.PLAIN_SURNAMES, 20), (chars.COMMON_SURNAMES, 12), (chars.RARE_SURNAMES, 5))
+    return sum(evidence for surnames, evidence in kinds if char in surnames) or _IMPOSSIBLE
+
+
+def _as_given_name(char: str, stands_alone: bool) -> int:
+    frequency, is_usual, is_function_word = entry(char)[1] + 1, char in chars.GIVEN_NAMES, char in chars.GLUED_AFTER
+    if stands_alone and char == "和":
+        return -8
+    if stands_alone and is_usual and (is_function_word or frequency > _FREE_CHARACTER):
+        return -2
+    if is_function_word:
+        return 5 if is_usual else -10
+    if char in _NOUN_ENDINGS:
+        return -15
+    if is_usual or frequency < _RARE:
+        return 10
+    return 4 if char in chars.SYLLABLES else -stands_alone
+
+
+def _by_character(evidence: Callable[[str], int]) -> Callable[[Ints], Ints]:
+    table = CharTable(lambda char: 2 * evidence(char) + 1, np.int16)  # odd, since a table cannot hold 0
+    return lambda codes: table(codes) >> 1
+
+
+_short_surname_evidence = _by_character(_as_surname)
+_lone_character_evidence = _by_character(partial(_as_given_name, stands_alone=True))
+_inner_character_evidence = _by_character(partial(_as_given_name, stands_alone=False))
+
+
 def _surname_evidence(char: Ints, grammar: Ints) -> Ints:
-    short = _is_plain_surname(char) * 20 + _is_common_surname(char) * 12 + _is_rare_surname(char) * 5
-    short += ~_is_surname(char) * _IMPOSSIBLE
-    long = np.where(grammar & Flag.LONG_SURNAME, np.where(_opens_japanese(char), 10, 20), _IMPOSSIBLE)
-    return np.where(_SURNAME_SIZE == 1, short, long)
+    long = np.where(grammar & Flag.LONG_SURNAME, 20 - 10 * _opens_japanese(char), _IMPOSSIBLE)
+    return np.where(_SURNAME_SIZE == 1, _short_surname_evidence(char), long)
 
 
 def _given_name_evidence(char: Ints, stands_alone: Flags) -> Ints:
-    frequency, is_usual, is_function_word = _frequency_of(char), _is_given(char), _is_glued_after(char)
-    rules = (
-        (stands_alone & (char == ord("和")), -8),
-        (is_usual & stands_alone & (is_function_word | (frequency > _FREE_CHARACTER)), -2),
-        (is_function_word, np.where(is_usual, 5, -10)),
-        (_ends_noun(char), -15),
-        (is_usual | (frequency < _RARE), 10),
-        (_is_syllable(char), 4),
-    )
-    return first_that_applies(rules, -1 * stands_alone)
+    return np.where(stands_alone, _lone_character_evidence(char), _inner_character_evidence(char))
 
 
 def _neighbour_evidence(sentences: Sentences, token: Ints, telling: int) -> Ints:
@@ -107,7 +128,7 @@ def _neighbour_evidence(sentences: Sentences, token: Ints, telling: int) -> Ints
 
 def _candidates(sentences: Sentences) -> tuple[Ints, Ints]:
     """The first and the last token that each may have."""
-    first = where(sentences.grammar & (Flag.SURNAME | Flag.OPENS_NAME) > 0)
+    first = sentences.flagged(Flag.SURNAME | Flag.OPENS_NAME)
     has_second = sentences.have(first + 1, Flag.GIVEN_NAME) & sentences.touches_next.take(first)
     has_third = has_second & sentences.have(first + 2, Flag.GIVEN_NAME) & sentences.touches_next.take(first + 1)
     is_likely = sentences.have(first - 1, Flag.BEFORE_NAME | Flag.BESIDE_NAME) | ~sentences.have(
@@ -125,13 +146,13 @@ def _readings(sentences: Sentences, first: Ints, start: Ints, reach: Ints) -> tu
     evidence[end > reach] = _IMPOSSIBLE
     end = np.minimum(end, reach)
 
-    given = np.stack((end - 2, end - 1))
+    given = end + _LAST_TWO
     owner = first + (given >= tokens.end.take(first)) + (given >= tokens.end.take(first + 1))
     of_given = _given_name_evidence(codes.take(given), tokens.end.take(owner) - tokens.start.take(owner) == 1)
     evidence += of_given[0] * (_GIVEN_SIZE - 1) + of_given[1]
 
     last, of_word = owner[1], sentences.byte(NAME_EVIDENCE).view(np.int8)
-    evidence += sum(of_word[np.minimum(first + step, last)] * (first + step <= last) for step in range(3))
+    evidence += of_word[first] + of_word[first + 1] * (last > first) + of_word[last] * (last > first + 1)
     spare = tokens.end.take(last) - end
     evidence += (spare > 0) * np.where(_is_glued_after(codes.take(end)), 10, -5)
     evidence[spare > sentences.have(last, Flag.MAY_BE_CUT)] = _IMPOSSIBLE

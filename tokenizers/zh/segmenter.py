@@ -12,7 +12,7 @@ import opencc
 import rjieba
 
 from pipeline.analysis.chars import HAN, CharTable, Text, class_of, codes_of, sections, string_of
-from pipeline.arrays import Ints, bounds_of, distinct, where
+from pipeline.arrays import Ints, bounds_of, distinct, integers, where
 
 # By its full path, since OpenCC looks for a bare name in the working folder first.
 simplify: Callable[[str], str] = opencc.OpenCC(str(Path(opencc.__file__).parent / "clib/share/opencc/t2s.json")).convert
@@ -51,9 +51,9 @@ def simplified(text: Text) -> Text:
 def word_starts(text: Text) -> Ints:
     # The dictionary spells its mixed words in capitals: T恤, 卡拉OK.
     is_small = (text.codes - np.uint32(ord("a"))) < 26
-    capitals = string_of(text.codes - is_small * np.uint32(32)) if is_small.any() else text.string
+    capitals = string_of(text.codes - is_small * np.uint32(32)) if np.count_nonzero(is_small) else text.string
     words = chain.from_iterable(map(rjieba.cut, capitals.splitlines(keepends=True)))
-    return bounds_of(np.fromiter(map(len, words), np.int32))[:-1]
+    return bounds_of(integers(map(len, words)))[:-1]
 
 
 def jieba_tokens(text: str) -> Iterator[tuple[int, int, str]]:

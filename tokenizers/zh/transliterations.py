@@ -7,25 +7,23 @@ The letters:
     .  the dot between a name's parts        i  a Latin initial               u  another guess or name
 """
 
-import re
 from functools import lru_cache
 
 from pipeline.analysis.chars import Forms, one_of
 from pipeline.analysis.roles import Role
-from pipeline.analysis.units import Units
+from pipeline.analysis.units import Units, run_pattern
 from pipeline.arrays import Ints
 
 from . import characters as chars
 from .dictionary import Words, entry
 from .grammar import NAME_RARITY, TRANSLITERATION, Flag, Found, Sentences, lettered, units_in
 
-_PATTERN = re.compile(
-    rb"""[bfFe.](?:
-        (?<=[bfF]) (?: [fF]{1,7}[ep]? | [ep] | (?=_[fF]|\.[fFiue]) )
-      | (?<=[iue]\.) (?: [fF]{1,8}e? | [iue] )
-      | (?<=b) | (?<=e)(?!\.)
-    ) (?: \.[fF]{1,8}e? | \.[iue] | (?<=[fF])_[fF]{1,8}e? ){0,5}""",
-    re.VERBOSE,
+_MORE_PARTS = r"(?: \.[fF]{1,8}e? | \.[iue] | (?<=[fF])_[fF]{1,8}e? ){0,5}"
+_PATTERN = run_pattern(
+    ("bfF", r"(?: [fF]{1,7}[ep]? | [ep] | (?=_[fF]|\.[fFiue]) )" + _MORE_PARTS),
+    (".", r"(?<=[iue]\.) (?: [fF]{1,8}e? | [iue] )" + _MORE_PARTS),
+    ("b", _MORE_PARTS),
+    ("e", r"(?!\.)"),
 )
 _FAMOUS = 400  # a frequency in jieba's dictionary, past which a word is no piece of another
 _is_syllable, is_name_dot = one_of(chars.SYLLABLES), one_of(chars.NAME_DOTS)
