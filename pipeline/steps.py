@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from pipeline.learning.fitting import Fit
     from pipeline.learning.questions import TagQuestion
     from pipeline.search.scoring import Searcher
-    from pipeline.selection import Groups
+    from pipeline.selection.grouping import Groups
     from pipeline.similarity.vectors import Vectors
     from pipeline.terms.source import TermSource
 
@@ -267,7 +267,7 @@ class Steps:
         """The documents that --where chooses; None stands for all."""
         if not (conditions := listed(where)):
             return None
-        from pipeline.selection import select
+        from pipeline.selection.conditions import select
 
         if not (chosen := select(documents or self._index().documents, conditions, self.reporter)).any():
             self.reporter.warn(f"no documents pass --where {' and '.join(conditions)}")

@@ -9,8 +9,8 @@ from pipeline.arrays import Flags, where
 from pipeline.errors import UsageError
 from pipeline.reporting import Reporter
 from pipeline.rows import ListedDocument, Summary
-from pipeline.selection import group_by
 from pipeline.selection.columns import column_named
+from pipeline.selection.grouping import group_by
 from pipeline.storage import FOLDER, Documents
 
 _MOST_VALUES, _LONGEST_VALUE = 300, 100  # of a column that sorts documents into categories

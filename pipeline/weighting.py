@@ -11,6 +11,8 @@ from pipeline.counting.counts import Counts, Weights
 from pipeline.counting.layers import Layer
 from pipeline.errors import UsageError
 
+_PAIRS_AT_ONCE = 1 << 20  # since a whole corpus's would need several times its memory in passing
+
 
 class Sizes(NamedTuple):
     """By document: L, its word count, and T, its distinct words. `mean` is the corpus's mean L."""
@@ -107,7 +109,9 @@ def weigh(
 
     A scheme of unit length measures a document by the pairs in `words`.
     """
-    idf *= scheme.tf(count, doc, sizes)
+    for start in range(0, len(idf), _PAIRS_AT_ONCE):
+        pairs = slice(start, start + _PAIRS_AT_ONCE)
+        idf[pairs] *= scheme.tf(count[pairs], doc[pairs], sizes)
     if not scheme.unit_length:
         return idf, np.ones(len(sizes.length))
     norm = lengths(doc[words], idf[words], len(sizes.length))

@@ -15,7 +15,8 @@ from pipeline.reading.documents import Document
 from pipeline.reading.sources import Source
 from pipeline.reading.titles import titles_of
 from pipeline.reporting import Reporter
-from pipeline.selection import group_by, select
+from pipeline.selection.conditions import select
+from pipeline.selection.grouping import group_by
 from pipeline.storage import DocumentStore
 
 OPERATORS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le, ">": operator.gt}

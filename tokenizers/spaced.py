@@ -9,7 +9,7 @@ from pipeline.analysis.contract import Analyse, Cut
 from pipeline.analysis.lexicon import Lexicon
 from pipeline.arrays import Flags, Ints, where
 
-_URL_REST = r"[!#-&*+\--;=?-Z_a-z~А-яёЁ]{0,2000}[\w/=](?<![\u3000-\U0003ffff])"
+_URL_REST = r"[!#-&*+\--;=?-Z_a-z~А-яёЁ]{0,2000}[\w/=](?<=[\0-\u2fff])"
 # Each starts with a literal, which `re` finds at memory speed.
 _KEPT_WHOLE = [
     re.compile(pattern)
@@ -33,6 +33,8 @@ def _joining(text: Text) -> Ints:
     at = where(classes == JOINER)
     left, right = classes.take(at - 1), classes.take(at + 1, mode="clip")
     inside = (left >= DIGIT) & (left <= LETTER) & (right >= DIGIT) & (right <= LETTER)
+    if not np.count_nonzero(inside):
+        return at[:0]
     at, left, right = at[inside], left[inside], right[inside]
     char = codes[at]
     digits = (left == DIGIT) & (right == DIGIT)

@@ -16,13 +16,9 @@ def mended(text: Text, start: Ints) -> tuple[Ints, Ints]:
     in_word, classes = word_mask(text), text.classes
     is_cut = np.zeros(len(in_word) + 1, bool)
     is_cut[start] = True
-    foreign = where(in_word)
-    for edge, outside in ((foreign, foreign - 1), (foreign + 1, foreign + 1)):
-        is_cut[edge[classes.take(outside, mode="clip") < HAN]] = True
-    is_cut[foreign[in_word.take(foreign - 1)]] = False
-    spaces = where(classes == SPACE)
-    is_cut[spaces] = is_cut[spaces + 1] = is_cut[-1] = True
-
-    cuts = where(is_cut)
-    kept = where(classes.take(cuts[:-1]) != SPACE)
-    return cuts.take(kept), cuts.take(kept + 1)
+    is_spaced, is_space, inner = classes < HAN, classes == SPACE, is_cut[1:-1]
+    inner |= (in_word[1:] & is_spaced[:-1]) | (in_word[:-1] & is_spaced[1:])
+    inner &= ~(in_word[1:] & in_word[:-1])
+    inner |= is_space[1:] | is_space[:-1]
+    is_cut[0] = is_cut[-1] = True
+    return where(is_cut[:-1] & ~is_space), where(is_cut[1:] & ~is_space) + 1

@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.analysis.chars import Forms, Text
 from pipeline.analysis.contract import Analyse, Readings, Traits
 from pipeline.analysis.tables import Column, Numbering
-from pipeline.arrays import Hashes, Ints, Strings, changes, run_bounds, sizes_of, spread
+from pipeline.arrays import Hashes, Ints, Strings, bounds_of, changes, run_bounds, sizes_of, spread
 from pipeline.hashes import chain, hash_keys, hash_numbers, hash_spans
 
 # An adapter's analysis of distinct runs, given their forms one run after another, and their sizes.
@@ -77,11 +77,15 @@ class Lexicon:
                 bounds = run_bounds(changes(readings.form))
                 form = readings.form.take(bounds[:-1])
                 first_reading[form], reading_count[form] = bounds[:-1] + self.word.size, sizes_of(bounds)
-                words = self.word_ids(np.concatenate((readings.key, readings.parts)))
-                self.word.extend(words[:size], size)
-                for name in ("role", "grammar", "rarity", "prior", "oddness", "part_count"):
-                    getattr(self, name).extend(getattr(readings, name), size)
-                self.first_part.extend(self.part_word.size + np.cumsum(readings.part_count) - readings.part_count, size)
-                self.part_word.extend(words[size:], len(readings.parts))
+                self._add(readings, size)
         self.first_reading.extend(first_reading, forms)
         self.reading_count.extend(reading_count, forms)
+
+    def _add(self, readings: Readings, size: int) -> None:
+        parts, first_part = len(readings.parts), self.part_word.size
+        words = self.word_ids(np.concatenate((readings.key, readings.parts)) if parts else readings.key)
+        self.word.extend(words[:size], size)
+        for name in ("role", "grammar", "rarity", "prior", "oddness", "part_count"):
+            getattr(self, name).extend(getattr(readings, name), size)
+        self.first_part.extend(first_part + bounds_of(np.asarray(readings.part_count))[:-1] if parts else 0, size)
+        self.part_word.extend(words[size:], parts)

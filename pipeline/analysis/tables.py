@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pipeline.arrays import Hashes, Ints, examples_of, where
 from pipeline.hashes import slots_of
 
-_FIRST_BITS = 12
+_FIRST_BITS = 18
 _SLOTS_PER_HASH = 4  # at least, so that most searches end at their first slot
 _FREE = -1
 
@@ -59,18 +59,19 @@ class Numbering:
     def _found(self, hashes: Hashes) -> Ints:
         slot = slots_of(hashes, self._bits)
         numbers = self._number_in_slot.take(slot)
-        unsure, step = where(self.hashes[numbers] != hashes), 0
-        while len(unsure := unsure.compress(numbers.take(unsure) != _FREE)):
+        unsure, step = where((self.hashes[numbers] != hashes) & (numbers != _FREE)), 0
+        while len(unsure):
             step += 1
             numbers[unsure] = found = self._number_in_slot.take(slot.take(unsure) + step, mode="wrap")
-            unsure = unsure.compress(self.hashes[found] != hashes.take(unsure))
+            unsure = unsure[(self.hashes[found] != hashes.take(unsure)) & (found != _FREE)]
         return numbers
 
     def _place(self, numbers: Ints) -> None:
         """Put each number in the first free slot from its hash's own."""
         table, slot = self._number_in_slot, slots_of(self.hashes[numbers], self._bits)
-        while len(numbers):
-            free = where(table.take(slot) == _FREE)
-            table[slot.take(free)] = numbers.take(free)
-            waiting = where(table.take(slot) != numbers)
+        while True:
+            held = table.take(slot)
+            table[slot] = np.where(held == _FREE, numbers, held)
+            if not len(waiting := where(table.take(slot) != numbers)):
+                return
             numbers, slot = numbers.take(waiting), (slot.take(waiting) + 1) & (len(table) - 1)

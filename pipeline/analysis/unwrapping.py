@@ -8,7 +8,7 @@ import numpy as np
 
 from pipeline.analysis.chars import HAN, Text, class_of, one_of
 from pipeline.analysis.edits import Edit
-from pipeline.arrays import Ints, where
+from pipeline.arrays import Ints, sizes_of, where
 
 IsHyphenated = Callable[[str, str], bool]
 
@@ -53,9 +53,11 @@ def _maybe_wrapped(text: Text, bounds: Ints, breaks: Ints) -> list[int]:
     """A quick test, looser than `_wrap_width`, which spares most texts the loop over their lines."""
     if len(breaks) == len(bounds):
         return []
-    sizes = np.diff(breaks, prepend=-1) - 1
+    sizes = sizes_of(np.concatenate(([-1], breaks))) - 1
     is_open = (sizes >= _NARROWEST // 2) & (sizes <= _WIDEST)
     is_open &= ~_is_sentence_end(text.codes[breaks - 1])
+    if np.count_nonzero(is_open) < 2:
+        return []
     owner = bounds.searchsorted(breaks, "right") - 1
     open_lines, longest_open = np.bincount(owner, is_open), np.zeros(len(bounds), np.int64)
     np.maximum.at(longest_open, owner, sizes * is_open)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pipeline.analysis.style import KeywordStyle
-from pipeline.arrays import Floats, Ints, sizes_of, where
+from pipeline.arrays import Flags, Floats, Ints, sizes_of, where
 from pipeline.counting.frequencies import Frequencies
 from pipeline.keywords.candidates import Candidates
 from pipeline.keywords.features import LOOSE, OPINION
@@ -41,15 +41,18 @@ def recurrence(candidates: Candidates, pairs: Ints, style: KeywordStyle, df: Int
     factor[(features.size.take(pairs) > 1) & (count == 1) & (df == 1)] = style.one_off
 
     loose = where(features.kind.take(pairs) == LOOSE)
-    common = loose.compress(df.take(loose) >= FEWEST_DOCUMENTS)
-    first = features.shown.take(pairs.take(common))
-    edges = (first, first + features.size.take(pairs.take(common)) - 1)
-    word_df = np.maximum(*(frequencies.of(candidates.hashes.take(candidates.word.take(edge))) for edge in edges))
-    set_phrases = common.compress(df.take(common) >= _SET_PHRASE_SHARE * word_df)
-    weight = factor.take(set_phrases) * _SET_PHRASE_WEIGHT
-    factor[loose] = 0
-    factor[set_phrases] = weight
+    factor[loose] *= _SET_PHRASE_WEIGHT * _are_set_phrases(candidates, pairs.take(loose), df.take(loose), frequencies)
     return factor
+
+
+def _are_set_phrases(candidates: Candidates, pairs: Ints, df: Ints, frequencies: Frequencies) -> Flags:
+    flags: Flags = df >= FEWEST_DOCUMENTS
+    if len(common := pairs.compress(flags)):
+        first = candidates.features.shown.take(common)
+        edges = (first, first + candidates.features.size.take(common) - 1)
+        word_df = np.maximum(*(frequencies.of(candidates.hashes.take(candidates.word.take(edge))) for edge in edges))
+        flags[flags] = df.compress(flags) >= _SET_PHRASE_SHARE * word_df
+    return flags
 
 
 def stance(candidates: Candidates, pairs: Ints, style: KeywordStyle) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.arrays import Flags, where
 from pipeline.errors import UsageError
 from pipeline.reporting import Reporter
-from pipeline.selection import Groups, group_by
+from pipeline.selection.grouping import Groups, group_by
 from pipeline.storage import Documents
 from pipeline.terms.figures import Grouping
 

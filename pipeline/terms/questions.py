@@ -8,7 +8,7 @@ from pipeline.errors import UsageError
 from pipeline.keywords.meanings import meaning_tiers
 from pipeline.options import CHARTS
 from pipeline.rows import KeywordsRow, TermRow
-from pipeline.selection import Groups
+from pipeline.selection.grouping import Groups
 from pipeline.terms.groupings import grouping_of
 from pipeline.terms.source import TermSource
 from pipeline.terms.table import best_term_rows, group_keywords, typed_term_rows

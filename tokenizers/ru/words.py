@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from itertools import compress, repeat
+from itertools import compress
 
 import numpy as np
 
@@ -47,7 +47,7 @@ _ADJECTIVE_ENDINGS = (
     *(stem + ending for stem in "нв" for ending in "ый ая ое ые ого ому ых ыми ую".split()),
     *(stem + ending for stem in ("ск", "цк") for ending in "ий ой ая ое ие ого ому ом им их ими ую".split()),
 )
-_COMMON_ENDINGS = ("тей", "ами", "ями", "ах", "ях", "ью")
+_COMMON_ENDINGS = ("тей", "ами", "ями", "ах", "ях", "ью", "вцы")
 _NATIVE_ENDINGS = (*_ADJECTIVE_ENDINGS, *"ый ой ая ые ие ого ому ых их ыми ими ую ым ть тся".split())
 # For a name that the dictionary lacks: ending -> the lemma's ending, its kind, its cases and their odds.
 _NAME_ENDINGS = {
@@ -152,7 +152,8 @@ def _unknown(words: list[str], capitals: list[bool]) -> list[list[Sense]]:
     # A capital may only open the sentence, and then the document's other forms can tell.
     is_open = [not senses or word.endswith(_COMMON_ENDINGS) for word, senses in zip(words, found, strict=True)]
     guessed = by_word(m.guessed_senses, [word for word in compress(words, is_open) if len(word) > 3])
-    return list(map(_as_guessed, words, capitals, found, map(guessed.get, words, repeat([]))))
+    alike = [guessed.get(word, []) if may_be else [] for word, may_be in zip(words, is_open, strict=True)]
+    return list(map(_as_guessed, words, capitals, found, alike))
 
 
 def _with_acronym(senses: list[Sense], word: str, is_shouted: bool) -> list[Sense]:
