@@ -7,7 +7,19 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.arrays import Hashes, Ints, bounds_of, changes, locate, run_bounds, sizes_of, spread, sum_by_key, where
+from pipeline.arrays import (
+    Hashes,
+    Ints,
+    bounds_of,
+    changes,
+    locate,
+    ordered_by,
+    run_bounds,
+    sizes_of,
+    spread,
+    sum_by_key,
+    where,
+)
 
 
 @dataclass(frozen=True)
@@ -66,11 +78,9 @@ def merge_counts(parts: Sequence[Counts]) -> Counts:
     """The counts of several sets of documents, which are already numbered apart."""
     if len(parts) <= 1:
         return parts[0] if parts else NO_COUNTS
-    # Sorting whole rows is cheap, and a stable sort only has to merge the sorted runs.
-    term = np.concatenate([part.terms for part in parts])
-    df = np.concatenate([part.df for part in parts])
-    order = term.argsort(kind="stable")
-    term, row_bounds = term.take(order), bounds_of(df.take(order))
+    # Whole rows are sorted, which is cheap, and their pairs are then moved once.
+    order, term = ordered_by(np.concatenate([part.terms for part in parts]))
+    row_bounds = bounds_of(np.concatenate([part.df for part in parts]).take(order))
     target = np.empty(len(order), np.int64)
     target[order] = row_bounds[:-1]
     doc, count = np.empty(row_bounds[-1], np.int32), np.empty(row_bounds[-1], parts[0].values.dtype)

@@ -6,9 +6,8 @@ from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, joined_keys
 from pipeline.arrays import Ints, locate, where
-from pipeline.hashes import chain, hash_numbers
 
-from ..letters import is_any
+from ..letters import in_document, is_any
 
 
 def optional_dots(tokens: Tokens, letters: Ints) -> Units:
@@ -19,10 +18,7 @@ def optional_dots(tokens: Tokens, letters: Ints) -> Units:
         common = where(letters == ord("K"))
         undotted = common[letters.take(common + 1) == ord("K")]
         dotted_pairs, undotted_pairs = (
-            chain(
-                hash_numbers(tokens.doc.take(left).astype(np.int64) << 32 | tokens.word.take(left)),
-                hash_numbers(tokens.word.take(left + step)),
-            )
+            in_document(tokens, left, tokens.word.take(left), tokens.word.take(left + step))
             for left, step in ((first, 2), (undotted, 1))
         )
         first = first[locate(np.sort(undotted_pairs), dotted_pairs)[1]]

@@ -9,8 +9,8 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, stacked
 from pipeline.arrays import Flags, Ints, examples_of, strings, where
 
+from ..letters import is_any
 from ..lists import word_list
-from .runs import among_letters
 from .titles import opens_sentence
 
 _ALIAS_ODDNESS = 8  # so that the thing is spelled from the name that it is counted as
@@ -41,7 +41,7 @@ def _preferred(named: list[tuple[int, str]], is_common: list[bool]) -> list[str]
 
 def with_aliases(tokens: Tokens, grammar: Ints, letters: Ints, titles: Units, is_free: Flags) -> Units:
     """The titles, and the names of one word that count as another."""
-    token = where(among_letters(letters, "ALMHCF") & is_free & (tokens.role >= Role.NOUN))
+    token = where(is_any(letters, "ALMHCF") & is_free & (tokens.role >= Role.NOUN))
     token = token.compress((letters.take(token) != ord("C")) | ~opens_sentence(letters, token))
     if len(token) + len(titles.first) < 2:
         return titles
@@ -52,7 +52,7 @@ def with_aliases(tokens: Tokens, grammar: Ints, letters: Ints, titles: Units, is
     doc, word = tokens.doc.take(names.first), np.append(tokens.lexicon.word_ids(titles.key), tokens.word.take(token))
     example, name = examples_of(doc.astype(np.int64) << 32 | word)
     own = names.key.take(example)
-    is_common = among_letters(letters.take(names.first.take(example)), "CF")
+    is_common = is_any(letters.take(names.first.take(example)), "CF")
     key = strings(_preferred(list(zip(doc.take(example).tolist(), own.tolist(), strict=True)), is_common.tolist()))
     is_alias = (key != own).take(name)
     names = names._replace(key=key.take(name), oddness=np.where(is_alias, _ALIAS_ODDNESS, names.oddness))

@@ -10,9 +10,10 @@ from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import NO_UNITS, Units, find_runs, joined_keys
 from pipeline.arrays import Flags, Ints, bounds_of, first_that_applies, sizes_of, spread, strings, where
 
+from ..letters import is_any
 from . import morphology as m
 from .morphology import has
-from .runs import among_letters, apart, is_listed_pair, pair_hashes
+from .runs import apart, is_listed_pair, pair_hashes
 from .words import HAS_OBJECT, HAS_SUBJECT, LATIN
 
 # letters.py explains the letters. A negation takes in any praise that it reaches: не показался вкусным.
@@ -52,7 +53,7 @@ def _is_subject(grammar: Ints, letters: Ints, token: Ints, cells: Ints) -> Flags
 def _with_fillers(letters: Ints, first: Ints) -> Ints:
     """Where each predicate starts with the words that lead up to it, as in был очень грязный."""
     for _ in range(_MOST_FILLERS):
-        first = first - among_letters(letters.take(first - 1), "xbt_p")
+        first = first - is_any(letters.take(first - 1), "xbt_p")
     return first
 
 
@@ -60,19 +61,19 @@ def _modifies(grammar: Ints, letters: Ints, token: Ints) -> Flags:
     """Whether each token is an adjective that goes with the word after it."""
     own, following = grammar.take(token), token + 1
     agrees = has(own, m.ADJECTIVE) & has(own & grammar.take(following), m.CELLS)
-    return agrees & among_letters(letters.take(following), "neqawm")
+    return agrees & is_any(letters.take(following), "neqawm")
 
 
 def _predicates(grammar: Ints, letters: Ints, is_free: Flags) -> tuple[Ints, Ints]:
     """The runs that may be opinions with no negation. An adverb takes its verb: долго ждали."""
-    ends_clause = np.append(among_letters(letters[1:], ".,!&"), False)
-    is_stated = among_letters(letters, "qsav") & ends_clause
-    is_stated[1:] |= among_letters(letters[1:], "sa") & among_letters(letters[:-1], "bt")
-    token = where((among_letters(letters, "edlwq") | is_stated) & is_free)
+    ends_clause = np.append(is_any(letters[1:], ".,!&"), False)
+    is_stated = is_any(letters, "qsav") & ends_clause
+    is_stated[1:] |= is_any(letters[1:], "sa") & is_any(letters[:-1], "bt")
+    token = where((is_any(letters, "edlwq") | is_stated) & is_free)
     token = token.compress(~_modifies(grammar, letters, token))
     is_adverb = letters.take(token) == ord("d")
-    leads = is_adverb & among_letters(letters.take(token + 1), "vli") & is_free.take(token + 1)
-    follows = is_adverb & ~leads & among_letters(letters.take(token - 1), "vli") & is_free.take(token - 1)
+    leads = is_adverb & is_any(letters.take(token + 1), "vli") & is_free.take(token + 1)
+    follows = is_adverb & ~leads & is_any(letters.take(token - 1), "vli") & is_free.take(token - 1)
     first, end = token - follows, token + 1 + leads
     # Of two that share a word, the adverb's run stays.
     is_pair = leads | follows
@@ -89,7 +90,7 @@ def _keys(tokens: Tokens, letters: Ints, first: Ints, size: Ints) -> list[str]:
     inside = spread(first, size)
     keys, bounds = tokens.lexicon.key[tokens.word.take(inside)], bounds_of(size)
     lone = bounds[:-1].compress(size == 1)
-    lone = lone.compress(among_letters(letters.take(inside.take(lone)), "ldsv0"))
+    lone = lone.compress(is_any(letters.take(inside.take(lone)), "ldsv0"))
     written = tokens.folded.slices(tokens.start.take(inside.take(lone)), tokens.end.take(inside.take(lone)))
     keys[lone] = [form.lower().replace("ё", "е") for form in written]
     listed = keys.tolist()
@@ -125,9 +126,9 @@ def _subject_cells(tokens: Tokens, grammar: Ints, letters: Ints, found: _Predica
     instrumental = (head & m.INSTRUMENTAL) // (m.INSTRUMENTAL // m.NOMINATIVE)  # moved to the nominative's cells
     rules = (
         (modifies | (opener == ord("w")), 0),
-        (among_letters(opener, "eqa"), head & m.NOMINATIVE | np.where(start < first, instrumental, 0)),
+        (is_any(opener, "eqa"), head & m.NOMINATIVE | np.where(start < first, instrumental, 0)),
         (opener == ord("-"), m.NOMINATIVE | m.ACCUSATIVE | m.GENITIVE),
-        (opener == ord("0"), m.GENITIVE * (is_word & among_letters(letters.take(last + 1), ".,!&"))),
+        (opener == ord("0"), m.GENITIVE * (is_word & is_any(letters.take(last + 1), ".,!&"))),
         (is_word & (tokens.last_char.take(last) == ord("о")), m.NOMINATIVE & m.NEUTER),
     )
     return first_that_applies(rules, m.NOMINATIVE)
@@ -136,7 +137,7 @@ def _subject_cells(tokens: Tokens, grammar: Ints, letters: Ints, found: _Predica
 def _has_owner(grammar: Ints, letters: Ints, found: _Predicates, cells: Ints) -> Flags:
     """In крышка чайника протекает the subject is the first noun, so the second goes with the predicate."""
     owner, subject = found.start - 1, found.start - 2
-    has_owner = among_letters(found.opener, "-ledq") & has(grammar.take(owner), m.GENITIVE)
+    has_owner = is_any(found.opener, "-ledq") & has(grammar.take(owner), m.GENITIVE)
     has_owner &= (letters.take(owner) == ord("n")) & (letters.take(subject, mode="wrap") == ord("n"))
     has_owner &= _is_subject(grammar, letters, subject, cells & m.NOMINATIVE)
     return has_owner
@@ -145,17 +146,17 @@ def _has_owner(grammar: Ints, letters: Ints, found: _Predicates, cells: Ints) ->
 def _complement_size(letters: Ints, found: _Predicates) -> Ints:
     """A negated auxiliary may follow its complement: рекомендовать не буду, в наличии не было."""
     before = letters.take(found.start - 1)
-    is_governed = among_letters(before, "np") & (letters.take(found.start - 2, mode="wrap") == ord("r"))
-    is_auxiliary = (found.opener == ord("-")) & among_letters(found.closer, "bz")
+    is_governed = is_any(before, "np") & (letters.take(found.start - 2, mode="wrap") == ord("r"))
+    is_auxiliary = (found.opener == ord("-")) & is_any(found.closer, "bz")
     size: Ints = np.where(is_governed, 2, before == ord("i")) * is_auxiliary
     return size
 
 
 def _stands_alone(grammar: Ints, letters: Ints, found: _Predicates) -> Flags:
     """Whether it is an opinion with no subject too. An adjective must be stated, and not merely named."""
-    is_stated = among_letters(letters.take(found.first - 1), "bx&") | has(grammar.take(found.last), m.NOMINATIVE)
-    judges: Flags = among_letters(found.opener, "dlw") | (found.first < found.last)
-    return judges | (among_letters(found.opener, "eq") & is_stated)
+    is_stated = is_any(letters.take(found.first - 1), "bx&") | has(grammar.take(found.last), m.NOMINATIVE)
+    judges: Flags = is_any(found.opener, "dlw") | (found.first < found.last)
+    return judges | (is_any(found.opener, "eq") & is_stated)
 
 
 def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Units:
@@ -167,14 +168,14 @@ def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Un
     opener, closer, head = letters.take(first), letters.take(last), grammar.take(last)
     found = _Predicates(start, first, last, opener, closer, _modifies(grammar, letters, last))
     is_too = (letters.take(first - 1) == ord("t")) & (opener != ord("0"))
-    is_neutral = (size == 1) & among_letters(opener, "avs") & ~is_too
+    is_neutral = (size == 1) & is_any(opener, "avs") & ~is_too
     role = np.where(is_neutral | (closer == ord("0")), Role.PREDICATE, Role.OPINION)
 
     cells = _subject_cells(tokens, grammar, letters, found)
     has_owner = _has_owner(grammar, letters, found, cells) & is_free.take(start - 1)
     has_subject = has_owner | (_is_subject(grammar, letters, start - 1, cells) & (cells != 0))
     has_subject &= ~(is_neutral & has(grammar.take(start - 1), m.ANIMATE | m.PERSON | m.PLACE))  # that is mere news
-    has_object = ~has_subject & (among_letters(closer, "lvi") | (has(head, m.SHORT) & ~is_neutral))
+    has_object = ~has_subject & (is_any(closer, "lvi") | (has(head, m.SHORT) & ~is_neutral))
     bits = np.where(found.modifies, head & (m.CELLS | m.ADJECTIVE), HAS_SUBJECT * has_subject | HAS_OBJECT * has_object)
 
     # A unit reaches back over its fillers to its subject, but its key leaves them out.
@@ -188,8 +189,8 @@ def opinions(tokens: Tokens, grammar: Ints, letters: Ints, is_free: Flags) -> Un
 
 def verdicts(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
     """Idioms that judge if they end a clause: на высоте, так себе."""
-    last = where(among_letters(letters[1:], ".,!&") & among_letters(letters[:-1], "noe"))
-    last = last.compress(among_letters(letters.take(last - 1), "rx-i"))
+    last = where(is_any(letters[1:], ".,!&") & is_any(letters[:-1], "noe"))
+    last = last.compress(is_any(letters.take(last - 1), "rx-i"))
     last = last.compress(is_listed_pair(tokens, last, _VERDICTS))
     if not len(last):
         return NO_UNITS
@@ -210,9 +211,9 @@ def delays(tokens: Tokens, letters: Ints) -> Units:
 def denied(letters: Ints, found: Units, role: Ints) -> Ints:
     """The words of negations, which must not be counted for their opposites. Nouns are still the topic."""
     inside = spread(found.first, found.size)
-    denials = sizes_of(bounds_of(among_letters(letters.take(inside), "-0t")).take(bounds_of(found.size)))
+    denials = sizes_of(bounds_of(is_any(letters.take(inside), "-0t")).take(bounds_of(found.size)))
     inside = inside.compress((denials > 0).repeat(found.size))
-    return inside.compress(~among_letters(letters.take(inside), "nm") & (role.take(inside) != Role.TERM))
+    return inside.compress(~is_any(letters.take(inside), "nm") & (role.take(inside) != Role.TERM))
 
 
 def roles_in_reviews(tokens: Tokens, grammar: Ints, letters: Ints) -> Ints:
@@ -224,10 +225,10 @@ def roles_in_reviews(tokens: Tokens, grammar: Ints, letters: Ints) -> Ints:
     length = sizes_of(tokens.doc_bounds(int(tokens.doc[-1]) + 1))
     is_short = length < style.review_tokens
     if is_short.any():
-        personal = np.bincount(tokens.doc.compress(among_letters(letters, "edlwpx-")), minlength=len(length))
+        personal = np.bincount(tokens.doc.compress(is_any(letters, "edlwpx-")), minlength=len(length))
         is_review = is_short & (personal >= style.personal_share * length)
-        token = where(among_letters(letters, "eq"))
-        token = token.compress((letters.take(token) == ord("e")) | among_letters(letters.take(token - 1), "xt"))
+        token = where(is_any(letters, "eq"))
+        token = token.compress((letters.take(token) == ord("e")) | is_any(letters.take(token - 1), "xt"))
         token = token.compress(is_review.take(tokens.doc.take(token)) & (role.take(token) != Role.TERM))
         role[token.compress(_modifies(grammar, letters, token) & (role.take(token) != Role.STOP))] = Role.OPINION
     return role

@@ -29,10 +29,11 @@ from pipeline.arrays import (
 )
 from pipeline.hashes import hash_numbers
 
+from ..letters import in_document, is_any
 from . import morphology as m
 from .declension import ANYONE, name_senses
 from .morphology import Sense, Senses, has
-from .runs import among_letters, in_document, runs_among
+from .runs import runs_among
 from .words import GUESSED, cyrillic, key_of
 
 # letters.py explains the letters.
@@ -165,13 +166,13 @@ def _is_unknown(tokens: Tokens, token: Ints) -> Flags:
 
 def _lone_names(tokens: Tokens, letters: Ints, is_free: Flags, in_full_name: Ints) -> Ints:
     """The words outside full names that may be a part of one, or whose nominative the dictionary does not know."""
-    lone = where(among_letters(letters, "GHURSPCJKLM") & is_free)
+    lone = where(is_any(letters, "GHURSPCJKLM") & is_free)
     is_alike = locate(np.sort(_beginnings(tokens, in_full_name)), _beginnings(tokens, lone))[1]
     return lone.compress(_is_unknown(tokens, lone) | is_alike)
 
 
 def full_names(letters: Ints) -> tuple[Ints, Ints]:
-    is_part = among_letters(letters, "GHURSPCJKLMId")
+    is_part = is_any(letters, "GHURSPCJKLMId")
     is_part[1:] |= (letters[:-1] == ord("I")) & (letters[1:] == ord("."))
     is_joined = is_part[:-1] & is_part[1:]
     return runs_among(_FULL_NAME, letters, np.append(is_joined, False) | np.append(False, is_joined))
@@ -183,7 +184,7 @@ def _is_two_people(tokens: Tokens, letters: Ints, word: Ints, first: Ints, size:
     order = surnames.argsort(kind="stable")
     place, is_surname = locate(surnames.take(order), in_document(tokens, first, word.take(first)))
     is_later = np.append(order, 0).take(place, mode="clip") < np.arange(len(first))
-    is_two: Flags = is_surname & is_later & (size == 2) & ~among_letters(letters.take(first), "GM")
+    is_two: Flags = is_surname & is_later & (size == 2) & ~is_any(letters.take(first), "GM")
     return is_two
 
 
@@ -194,7 +195,7 @@ def _full_keys(tokens: Tokens, letters: Ints, word: Ints, first: Ints, size: Int
     given, surname = first + is_reversed, np.where(is_reversed, first, last)
     inside, name = spread(first, size), owners(size)
     inside[bounds_of(size)[:-1][is_reversed, None] + np.arange(3)] = first[is_reversed, None] + (1, 2, 0)
-    is_keyed = ~among_letters(letters.take(inside), "I.P") | (inside == surname.take(name))
+    is_keyed = ~is_any(letters.take(inside), "I.P") | (inside == surname.take(name))
     words = tokens.lexicon.key[word.take(inside.compress(is_keyed))].tolist()
     bounds = bounds_of(np.bincount(name.compress(is_keyed), minlength=len(size))).tolist()
     key = tokens.lexicon.word_ids(strings([" ".join(words[low:high]) for low, high in pairwise(bounds)]))
@@ -210,7 +211,7 @@ def people(tokens: Tokens, grammar: Ints, letters: Ints, runs: tuple[Ints, Ints]
     """Units for the `runs` that are full names, and for the names that stand alone among the free tokens."""
     first, size = runs
     inside = spread(first, size)
-    declines = ~among_letters(letters.take(inside), "I.d")
+    declines = ~is_any(letters.take(inside), "I.d")
     declined, name = inside.compress(declines), owners(size).compress(declines)
     lone = _lone_names(tokens, letters, is_free, declined)
     if not len(token := np.concatenate((declined, lone))):

@@ -2,23 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 import numpy as np
 
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, find_runs
 from pipeline.arrays import Flags, Hashes, Ints, locate, where
-from pipeline.hashes import chain, hash_keys, hash_numbers
-
-
-@cache
-def _flag_table(wanted: str) -> bytes:
-    return bytes(chr(code) in wanted for code in range(256))
-
-
-def among_letters(letters: Ints, wanted: str) -> Flags:
-    return np.frombuffer(bytearray(np.ascontiguousarray(letters).data).translate(_flag_table(wanted)), bool)
+from pipeline.hashes import chain, hash_keys
 
 
 def runs_among(pattern: re.Pattern[bytes], letters: Ints, is_wanted: Flags) -> tuple[Ints, Ints]:
@@ -36,14 +26,6 @@ def apart(units: Units) -> Units:
     order = units.first.argsort(kind="stable")
     first, end = units.first.take(order), (units.first + units.size).take(order)
     return units.only(order.compress(first >= np.maximum.accumulate(np.append(0, end))[:-1]))
-
-
-def in_document(tokens: Tokens, token: Ints, *words: Ints) -> Hashes:
-    """A hash for each token of its document and some word ids."""
-    hashes = hash_numbers(tokens.doc.take(token))
-    for word in words:
-        hashes = chain(hashes, hash_numbers(word))
-    return hashes
 
 
 def pair_hashes(pairs: Iterable[str]) -> Hashes:

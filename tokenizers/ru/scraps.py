@@ -5,9 +5,10 @@ import numpy as np
 from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Ints, among, bounds_of, sizes_of, spread, where
 
+from ..letters import is_any
 from ..lists import word_list
 from .morphology import has
-from .runs import among_letters, is_listed_pair, pair_hashes
+from .runs import is_listed_pair, pair_hashes
 from .words import LATIN, SHOUTED
 
 _ALSO_WORDS = frozenset("рис тело пол род пер с".split())  # as their keys
@@ -19,7 +20,7 @@ def abbreviations(tokens: Tokens, letters: Ints) -> Ints:
     """рис. is a figure before a number, but rice at the end of a sentence."""
     token = where(letters[1:-1] == ord("."))
     token = token.compress(tokens.end.take(token) - tokens.start.take(token) <= 5)
-    goes_on = among_letters(letters.take(token + 2), "9,") | (tokens.first_char.take(token + 2) >= ord("а"))
+    goes_on = is_any(letters.take(token + 2), "9,") | (tokens.first_char.take(token + 2) >= ord("а"))
     doubtful = token.compress(goes_on)
     doubtful = doubtful.compress(among(_ALSO_WORDS, tokens.lexicon.key[tokens.word.take(doubtful)]))
     return np.concatenate((token.compress(letters.take(token) == ord(":")), doubtful))
@@ -34,21 +35,21 @@ def foreign_passages(tokens: Tokens, letters: Ints) -> Ints:
     count = sizes_of(latin.searchsorted(lines))
     full = where(count >= _FOREIGN_PASSAGE)
     size = sizes_of(lines).take(full)
-    is_russian = among_letters(letters.take(spread(lines.take(full), size)), "nvaq")
+    is_russian = is_any(letters.take(spread(lines.take(full), size)), "nvaq")
     russian = sizes_of(bounds_of(is_russian).take(bounds_of(size)))
     full = full.compress(count.take(full) > 2 * russian)
     token = spread(lines.take(full), sizes_of(lines).take(full))
     if not len(token):
         return token
-    is_russian = among_letters(letters, "nvaq")
+    is_russian = is_any(letters, "nvaq")
     russian_words = np.bincount(tokens.doc.compress(is_russian), minlength=int(tokens.doc[-1]) + 1)
     return token.compress((russian_words >= _RUSSIAN_DOCUMENT).take(tokens.doc.take(token)))
 
 
 def set_expressions(tokens: Tokens, letters: Ints) -> Ints:
     """The nouns of в целом, к сожалению and the like."""
-    noun = where(among_letters(letters, "nm"))
-    noun = noun.compress(~among_letters(letters.take(noun - 1), "aqv.,"))
+    noun = where(is_any(letters, "nm"))
+    noun = noun.compress(~is_any(letters.take(noun - 1), "aqv.,"))
     return noun.compress(is_listed_pair(tokens, noun, _EXPRESSIONS))
 
 
@@ -58,7 +59,7 @@ def sources(tokens: Tokens, letters: Ints) -> Ints:
     if not len(name):
         return name
     name = name.compress(has(tokens.lexicon.grammar[tokens.reading.take(name)], SHOUTED | LATIN))
-    has_more = among_letters(letters.take(name + 1), "nf") & (tokens.first_char.take(name + 1) < ord("а"))
+    has_more = is_any(letters.take(name + 1), "nf") & (tokens.first_char.take(name + 1) < ord("а"))
     return np.concatenate((name, name.compress(has_more) + 1))
 
 

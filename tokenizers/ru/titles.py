@@ -7,11 +7,12 @@ import numpy as np
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import NO_UNITS, Units, find_runs, joined_keys
-from pipeline.arrays import Flags, Hashes, Ints, among, distinct, locate, reduce_runs, where
+from pipeline.arrays import Flags, Ints, among, reduce_runs
 
+from ..letters import is_any, repeated
 from . import morphology as m
 from .morphology import has
-from .runs import among_letters, apart, in_document, runs_among
+from .runs import apart, runs_among
 from .words import CAPITAL, LATIN
 
 # letters.py explains the letters.
@@ -26,8 +27,8 @@ _QUOTED = re.compile(rb'"(?<=[a-zA-Z,]")(?:[CJGHLMK][CJLMKnaUA]{0,2}[CLMKnUA9]|[
 
 def opens_sentence(letters: Ints, token: Ints) -> Flags:
     before = letters.take(token - 1)
-    follows_mark = among_letters(before, '",') & among_letters(letters.take(token - 2, mode="wrap"), '.!_"')
-    opens: Flags = among_letters(before, ".!_") | follows_mark
+    follows_mark = is_any(before, '",') & is_any(letters.take(token - 2, mode="wrap"), '.!_"')
+    opens: Flags = is_any(before, ".!_") | follows_mark
     return opens
 
 
@@ -69,7 +70,7 @@ def titles(tokens: Tokens, grammar: Ints, letters: Ints) -> Units:
     is_wanted = letters == ord("J")
     for _ in range(2):
         is_wanted[1:] |= is_wanted[:-1]
-    is_wanted[:-1] |= (letters[:-1] == ord("C")) & among_letters(letters[1:], "CLMan")
+    is_wanted[:-1] |= (letters[:-1] == ord("C")) & is_any(letters[1:], "CLMan")
     is_wanted[1:] |= is_wanted[:-1]
     first, size = runs_among(_WITH_ADJECTIVE, letters, is_wanted)
     if not len(first):
@@ -95,21 +96,4 @@ def repeats(tokens: Tokens, known: Units, is_free: Flags) -> Units:
     known = known.only(known.size > 1)
     if not len(known.first):
         return NO_UNITS
-    may_open = np.zeros(tokens.lexicon.key.size, bool)
-    may_open[tokens.word.take(known.first)] = True
-    first = where(may_open.take(tokens.word) & is_free)
-    if not len(first):
-        return NO_UNITS
-
-    def hashes(start: Ints, size: int) -> Hashes:
-        return in_document(tokens, start, *(tokens.word.take(start + step, mode="clip") for step in range(size)))
-
-    title = np.full(len(first), -1)
-    for size in distinct(known.size).tolist():
-        own = where(known.size == size)
-        order = (wanted := hashes(known.first.take(own), size)).argsort(kind="stable")
-        place, is_found = locate(wanted.take(order), hashes(first, size))
-        title[is_found] = own.take(order.take(place.compress(is_found)))
-    found = known.only(title.compress(title >= 0))
-    first = first.compress(title >= 0)
-    return apart(found._replace(first=first, oddness=_REPEAT_ODDNESS))
+    return apart(repeated(tokens, known, is_free)._replace(oddness=_REPEAT_ODDNESS))

@@ -7,17 +7,16 @@ The letters:
     C  a country in one character, as in 乌国防部     <  >  quotation marks     [  ]  title marks
 """
 
-from collections import defaultdict
 from functools import lru_cache
 
 import numpy as np
 
 from pipeline.analysis.chars import Forms, one_of
 from pipeline.analysis.roles import Role
-from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import NO_UNITS, Units, run_pattern
 from pipeline.arrays import Ints, among, where
 
+from ..letters import repeated
 from .aliases import opens_country, usual_name
 from .dictionary import Words
 from .grammar import COMPOUND, NAME_RARITY, Flag, Found, Sentences, lettered, units_in
@@ -39,7 +38,6 @@ _PATTERN = run_pattern(
 )
 _is_and, _ends_agency = one_of("和与"), one_of("部委局署厅办")
 _LONGEST_QUOTED, _LONGEST_TITLE = 6, 14  # characters
-_MOST_QUOTED_WORDS = 8
 _is_opening_quote, _is_closing_quote = one_of("“「『"), one_of("”」』")
 
 
@@ -66,26 +64,6 @@ def foreign_letters(forms: Forms, role: Ints) -> Ints:
     return lettered((_is_opening_quote(first), "<"), (_is_closing_quote(first), ">"), *marks, (role > Role.LINK, "n"))
 
 
-def _with_repeats(tokens: Tokens, terms: Units) -> Units:
-    """The terms, and every other place where their documents have the same words."""
-    is_first, is_second = np.zeros((2, tokens.lexicon.key.size), bool)
-    is_first[tokens.word.take(terms.first)] = is_second[tokens.word.take(terms.first + 1)] = True
-    start = where(is_first.take(tokens.word))
-    start = start[is_second.take(tokens.word.take(start + 1))]
-    known = defaultdict[tuple[int, int], dict[bytes, int]](dict)
-    for term, (first, size) in enumerate(zip(terms.first.tolist(), terms.size.tolist(), strict=True)):
-        known[tokens.doc.item(first), tokens.word.item(first)][tokens.word[first : first + size].tobytes()] = term
-    openings = zip(tokens.doc.take(start).tolist(), tokens.word.take(start).tolist(), strict=True)
-    found = [
-        (first, term)
-        for first, opening in zip(start.tolist(), openings, strict=True)
-        for words, term in known.get(opening, {}).items()
-        if tokens.word[first : first + _MOST_QUOTED_WORDS].tobytes().startswith(words)
-    ]
-    places, same = np.array(found).T
-    return Units(places, terms.size.take(same), terms.key.take(same), np.take(terms.role, same))
-
-
 @lru_cache(50_000)
 def _compound(run: str, shape: str) -> Found:
     words = run.split("\t")
@@ -108,4 +86,4 @@ def compounds(sentences: Sentences) -> tuple[Units, Units]:
     quoted = where((units.first > runs.first) & np.greater(units.role, 0))
     if not len(quoted):
         return NO_UNITS, units
-    return _with_repeats(sentences.tokens, units.only(quoted)), units
+    return repeated(sentences.tokens, units._replace(grammar=0, rarity=1.0).only(quoted)), units
