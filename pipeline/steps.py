@@ -270,7 +270,7 @@ class Steps:
         from pipeline.selection.conditions import select
 
         if not (chosen := select(documents or self._index().documents, conditions, self.reporter)).any():
-            self.reporter.warn(f"no documents pass --where {' and '.join(conditions)}")
+            self.reporter.warn(f"no documents pass the test {' and '.join(conditions)}")
         return chosen
 
     def _chosen_rows(self, documents: DocumentStore, where: Texts, *rows: Any) -> RowJobs:

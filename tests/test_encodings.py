@@ -58,14 +58,25 @@ def test_rarer_encodings_and_a_late_script(text, encoding, tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(TEXTS["ru"][1].upper(), "cp1251"), ("plain words\n" * 2000 + TEXTS["ru"][0], "cp1251")],
-    ids=["capitals", "after much ASCII"],
+    [
+        (TEXTS["ru"][1].upper(), "cp1251"),
+        ("СПИСОК СОТРУДНИКОВ ОТДЕЛА КАДРОВ", "cp866"),
+        ("plain words\n" * 2000 + TEXTS["ru"][0], "cp1251"),
+    ],
+    ids=["capitals", "capitals that pass for MacCyrillic", "after much ASCII"],
 )
 def test_what_cannot_be_told_is_refused_until_it_is_named(text, encoding, tmp_path):
     path = saved(tmp_path / "a.txt", text.encode(encoding))
     with pytest.warns(PipelineWarning), pytest.raises(PipelineError, match="--encoding"):
         read(path)
     assert read(path, encoding=encoding) == {"a.txt": text}
+
+
+@pytest.mark.parametrize("rest", ["it’s the city’s “best” hotel", "a café by the façade of the town hall"])
+def test_english_with_a_bad_byte_is_not_taken_for_a_western_encoding(rest, tmp_path):
+    path = saved(tmp_path / "a.txt", b"The guests wrote\xff that " + f"{rest}, and that they would return.".encode())
+    with pytest.warns(PipelineWarning), pytest.raises(PipelineError, match="not valid utf-8"):
+        read(path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])

@@ -1,12 +1,15 @@
 """Russian names and opinions. The texts are model-written."""
 
+import numpy as np
 import pytest
 from conftest import terms
 from hypothesis import given
 from hypothesis import strategies as st
+from pipeline.tokenizers.ru.words import senses_of
 
 from pipeline import Corpus
 from pipeline.analysis.analyser import analyser_for
+from pipeline.arrays import strings
 from pipeline.options import Analysis
 
 
@@ -168,3 +171,9 @@ def units(docs):
 def test_units_lie_apart_and_do_not_depend_on_other_documents(docs):
     assert units(docs) == [units([doc])[0] for doc in docs]
     assert all(term.strip() for row in Corpus.from_texts([*docs, "кот"], lang="ru").keywords() for term in terms(row))
+
+
+@pytest.mark.parametrize("word", ["Биткоин", "Игиловцы", "Лигачемпионов", "Безвиз", "Хайпа"])
+def test_a_word_is_analysed_alike_whatever_else_is_new_beside_it(word):
+    alone, beside = senses_of(strings([word])), senses_of(strings([word, word.lower(), word.upper()]))
+    assert alone.lists(np.arange(1)) == beside.lists(np.arange(1))

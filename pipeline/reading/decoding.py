@@ -14,10 +14,11 @@ _CANDIDATES = (
 )
 # As many as chardet scores. Given more, it takes whatever follows a long ASCII start for CP1252.
 _JUDGED_BYTES = 16384
-# Damaged text passes for a one-byte encoding, and CP1251 in capitals for KOI8-R, with less confidence than these.
-_LEAST_CONFIDENCE, _LEAST_FOR_KOI8 = 0.01, 0.25
-# No Western word has five accented letters in a row, but a few Russian or Chinese words in English look so.
-_WESTERN, _NOT_WESTERN = ("cp1252", "mac-roman"), re.compile(rb"([\x80-\xff])(?!\1)[\x80-\xff]{4}")
+# Damaged text passes for a one-byte encoding, and Russian in capitals for another one, with less confidence than these.
+_LEAST_CONFIDENCE, _LEAST_FOR = 0.01, {"koi8-r": 0.25, "mac-cyrillic": 0.04}
+# No Western text has five accented letters in a row, or UTF-8's â€™ and Ã©, but English with a few of those passes.
+_WESTERN = ("cp1252", "mac-roman")
+_NOT_WESTERN = re.compile(rb"([\x80-\xff])(?!\1)[\x80-\xff]{4}|\xe2\x80[\x90-\xa6]|[a-z][\xc3-\xc5][\x80-\xbf]")
 
 # With this error handler, a byte that cannot be decoded becomes a character that no valid file holds.
 MARK_BAD_BYTES, BAD_BYTE = "pipeline.mark", "\udcdc"
@@ -37,7 +38,7 @@ def encoding_of(stream: IO[bytes], given: str | None) -> str:
     )
     if not (encoding := found["encoding"]):
         raise Unreadable("it is damaged, not text, or in an encoding that cannot be told; name one with --encoding")
-    is_doubtful = found["confidence"] < (_LEAST_FOR_KOI8 if encoding == "koi8-r" else _LEAST_CONFIDENCE)
+    is_doubtful = found["confidence"] < _LEAST_FOR.get(encoding, _LEAST_CONFIDENCE)
     is_wrong = encoding in _WESTERN and _NOT_WESTERN.search(head)
     # Unlike a one-byte encoding, UTF-8 cannot misread in silence: each byte that does not fit it is named.
     return "utf-8" if encoding == "ascii" or is_doubtful or is_wrong else encoding
