@@ -19,7 +19,7 @@ from scores import keyword_f1
 from pipeline.analysis.analyser import adapter_for
 from pipeline.analysis.batches import tokenize_batch
 from pipeline.analysis.style import KeywordStyle
-from pipeline.keywords.candidates import CandidateCounter, candidates_of, frequencies_of
+from pipeline.keywords.candidates import CandidateCounter, candidates_of, frequencies_of, keyword_tokens
 from pipeline.keywords.ranking import keyword_rows
 from pipeline.keywords.score import KeywordOptions
 from pipeline.options import Analysis
@@ -37,10 +37,10 @@ class Sample:
     def __init__(self, docs, lang):
         self.docs, self.lang, self.options = docs, lang, KeywordOptions(Analysis(lang), top=10)
         batches = tokenize_batch([doc["text"] for doc in docs], [lang] * len(docs), self.options.analysis)
-        self.batches = [batch._replace(tokens=batch.analyser.regroup(batch.tokens)) for batch in batches]
+        self.batches = [(batch, keyword_tokens(batch)) for batch in batches]
 
     def f1(self):
-        batch = CandidateCounter().combine([[candidates_of(part)] for part in self.batches], [])
+        batch = CandidateCounter().combine([[candidates_of(*part)] for part in self.batches], [])
         rows = keyword_rows(batch, [""] * len(self.docs), frequencies_of(batch), self.options)
         return keyword_f1(self.docs, [[keyword["term"] for keyword in row["keywords"]] for row in rows], self.lang)
 

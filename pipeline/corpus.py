@@ -10,10 +10,8 @@ from pipeline.arguments import NEW_TEXT_ID, Path, Texts, at_least_one, keyword_o
 from pipeline.counting.layers import LayerCounter
 from pipeline.counting.passes import CountingPasses
 from pipeline.errors import UsageError, require
-from pipeline.execution.runner import RowJobs
-from pipeline.keywords.passes import all_terms, count_candidates
+from pipeline.keywords.passes import count_candidates
 from pipeline.keywords.ranking import keyword_rows
-from pipeline.keywords.score import KeywordOptions
 from pipeline.options import DEFAULT_THRESHOLD
 from pipeline.output.results import Results
 from pipeline.reading.formats import kind_of
@@ -38,7 +36,6 @@ from pipeline.weighting import chosen_scheme, scheme_named
 # The features that need SciPy or SQLite are imported where they are used, since that takes a while.
 if TYPE_CHECKING:
     from pipeline.export.matrix import Matrix
-    from pipeline.index.saved import SavedIndex
 
 
 class Corpus(Steps):
@@ -122,19 +119,6 @@ class Corpus(Steps):
                 self.reporter.warn("--by ranks terms by keyness, so --scheme has no effect")
             return self._results("keywords", keyword_rows_by(self._term_source(options), self._groups(by, where)))
         return self._results("keywords", self._keyword_rows(options, where, against), stream)
-
-    def _keyword_rows(
-        self, options: KeywordOptions, where: Texts, background: "SavedIndex | CountingPasses | None"
-    ) -> RowJobs:
-        """The main job: read, tokenize and count, gather document frequencies, then weigh and rank."""
-        passes = self._read(options.analysis)
-        counted = count_candidates(passes, options.plain)
-        if background:
-            terms = all_terms(counted, passes.runner).terms
-            frequencies = passes.runner.share(self._frequencies_in(background, terms, options.plain))
-        else:
-            frequencies = self._frequencies(passes, options.plain)
-        return self._chosen_rows(passes.documents, where, keyword_rows, counted.candidates, frequencies, options)
 
     def explain(
         self,

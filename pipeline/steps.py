@@ -16,13 +16,15 @@ from pipeline.execution.local import LocalRunner
 from pipeline.execution.runner import Ref, RowJobs, Runner
 from pipeline.inputs import Inputs, Options
 from pipeline.keywords.candidates import CandidateCounter, Candidates, terms_and_lines
-from pipeline.keywords.passes import corpus_frequencies, count_candidates
+from pipeline.keywords.passes import all_terms, corpus_frequencies, count_candidates
+from pipeline.keywords.ranking import keyword_rows
 from pipeline.keywords.score import KeywordOptions
 from pipeline.options import Analysis
 from pipeline.output.question import Question
 from pipeline.output.results import Results
 from pipeline.reading.sources import Source, text_source
 from pipeline.reporting import Reporter
+from pipeline.rows import KeywordsRow
 from pipeline.selection.rows import chosen_rows
 from pipeline.storage import Documents, DocumentStore
 from pipeline.weighting import chosen_scheme
@@ -169,6 +171,11 @@ class Steps:
         analysis = options or self.analysis
         return self._once(("read", index, analysis), read)
 
+    def _read_only(self, index: "SavedIndex", docs: list[int]) -> CountingPasses:
+        documents = DocumentStore(index.documents.sources(docs), self.analysis, self._runner(), self.reporter)
+        documents.identify_as(index.documents, docs)
+        return CountingPasses(documents, self.analysis)
+
     def _index(self) -> "SavedIndex | CountingPasses":
         """A lone index answers from its stored counts; anything else is counted now."""
         given = self._inputs.given
@@ -193,6 +200,25 @@ class Steps:
             f"{path}: the analyser has changed, so its text is analysed again; `index --output {path}` saves that"
         )
         return read()
+
+    def _keyword_rows(
+        self, options: KeywordOptions, where: Texts, background: "SavedIndex | CountingPasses | None"
+    ) -> RowJobs | list[KeywordsRow]:
+        """The main job: read, tokenize and count, gather document frequencies, then weigh and rank."""
+        # An index has the document frequencies, so only the chosen documents need be cut.
+        if (where := listed(where)) and not background and not isinstance(index := self._index(), CountingPasses):
+            if not (docs := self._selected_docs(where)):
+                return []
+            passes, background, where = self._read_only(index, docs), index, []
+        else:
+            passes = self._read(options.analysis)
+        counted = count_candidates(passes, options.plain)
+        if background:
+            terms = all_terms(counted, passes.runner).terms
+            frequencies = passes.runner.share(self._frequencies_in(background, terms, options.plain))
+        else:
+            frequencies = self._frequencies(passes, options.plain)
+        return self._chosen_rows(passes.documents, where, keyword_rows, counted.candidates, frequencies, options)
 
     def _frequencies(self, passes: CountingPasses, plain: bool) -> Ref:
         return self._once(
@@ -272,6 +298,10 @@ class Steps:
         if not (chosen := select(documents or self._index().documents, conditions, self.reporter)).any():
             self.reporter.warn(f"no documents pass the test {' and '.join(conditions)}")
         return chosen
+
+    def _selected_docs(self, where: Texts) -> list[int]:
+        chosen = self._selected(where)
+        return list(range(len(self))) if chosen is None else chosen.nonzero()[0].tolist()
 
     def _chosen_rows(self, documents: DocumentStore, where: Texts, *rows: Any) -> RowJobs:
         return chosen_rows(documents.rows(*rows), documents, self._selected(where, documents))

@@ -137,15 +137,20 @@ class DocumentStore:
         reporter.unsupported(
             {self.names[s.start + doc]: name for s, of in found for doc, name in of.unsupported.items()}
         )
-        self._correct_langs(
-            [number for number, (span, guessed) in enumerate(found) if guessed.of_doc != self.langs[span]]
-        )
+        self._correct_langs([lang for _, guessed in found for lang in guessed.of_doc])
 
-    def _correct_langs(self, numbers: list[int]) -> None:
+    def _correct_langs(self, guessed: list[str]) -> None:
         """In the batches where the documents around one have overruled its own guess."""
+        numbers = [number for number, span in enumerate(self.spans) if guessed[span] != self.langs[span]]
         jobs = [(self.batches[number], self.langs[self.spans[number]]) for number in numbers]
         for number, batch in zip(numbers, self.runner.keep_each(_with_langs, jobs), strict=True):
             self.batches[number] = batch
+
+    def identify_as(self, whole: Documents, docs: Sequence[int]) -> None:
+        """Take the ids and languages that these documents have in a larger corpus, where others bore on them."""
+        guessed, self.langs = self.langs, list(map(whole.langs.__getitem__, docs))
+        self.names, self.languages = whole.names_of(docs), sorted(set(self.langs))
+        self._correct_langs(guessed)
 
     def __len__(self) -> int:
         return len(self.names)

@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+from samples import TEXTS
 
 from pipeline import Corpus, PipelineWarning
 
@@ -48,3 +49,24 @@ def test_a_raw_index_ranks_terms_as_its_files_do(tmp_path):
     files = Corpus.from_texts(["東京大学の経済政策", "第一行と第二行", "red apples, 123"], raw=True)
     files.index(tmp_path / "a.idx")
     assert list(Corpus(tmp_path / "a.idx").terms()) == list(files.terms())
+
+
+@pytest.mark.parametrize("options", [{}, {"plain": True}, {"scheme": "bm25"}, {"kind": "name"}], ids=str)
+@pytest.mark.parametrize("seed", range(3))
+def test_chosen_documents_of_an_index_get_the_keywords_that_they_get_from_files(options, seed, tmp_path):
+    """Their ids and languages depend on documents that are not chosen: an id is shared, and 東京大学 is unclear."""
+    chance, paths = random.Random(seed), [tmp_path / "a.jsonl", tmp_path / "b.jsonl"]
+    for path, lang in zip(paths, ("ja", "zh"), strict=True):
+        texts = [f"{text}\nAll rights reserved" for text in TEXTS[lang] * 3]
+        rows = [{"id": n, "text": text, "shelf": chance.randrange(4)} for n, text in enumerate(texts)]
+        path.write_text("\n".join(map(json.dumps, [*rows, {"id": 99, "text": "東京大学", "shelf": 4}])))
+    Corpus(paths).index(tmp_path / "both.idx")
+    for where in ("shelf=4", "shelf<2", "shelf=3"):
+        from_files, from_index = (
+            Corpus(own).keywords(where=where, **options) for own in (paths, tmp_path / "both.idx")
+        )
+        assert from_index == from_files != []
+    new = {"text": TEXTS["zh"][0], **options}
+    assert Corpus(tmp_path / "both.idx").keywords(**new) == Corpus(paths).keywords(**new)
+    with pytest.warns(PipelineWarning, match="no documents pass"):
+        assert Corpus(tmp_path / "both.idx").keywords(where="shelf>9", **options) == []

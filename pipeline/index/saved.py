@@ -145,12 +145,13 @@ class SavedDocuments:
             self._titles.update(zip(given, titles, strict=True))
         return list(map(self._titles.__getitem__, slots))
 
-    def _origins(self) -> list[tuple[int, int, str, str]]:
-        return self._database.by_slot("documents", "source, slot, file, own_id", self._slots.tolist())
+    def _origins(self, docs: Sequence[int] | None = None) -> list[tuple[int, int, str, str]]:
+        slots = self._slots.tolist() if docs is None else self._slots_of(docs)
+        return self._database.by_slot("documents", "source, slot, file, own_id", slots)
 
-    def sources(self) -> list[Source]:
-        """The stored documents, as the sources that they came from."""
-        known, runs = stored_sources(self._database), groupby(self._origins(), lambda row: row[0])
+    def sources(self, docs: Sequence[int] | None = None) -> list[Source]:
+        """The stored documents, or only some, as the sources that they came from."""
+        known, runs = stored_sources(self._database), groupby(self._origins(docs), lambda row: row[0])
         with self._database.decoding():
             return [
                 replace(known[number], documents=_Replay(self._database, list(run), self._options))

@@ -21,6 +21,7 @@ from pipeline.arrays import (
     narrowed,
     numbered,
     ordered_by,
+    sizes_of,
     spread,
     strings,
     sum_by_key,
@@ -45,6 +46,7 @@ class Candidates:
     docs: Ints  # the documents' places in the batch
     doc_bounds: Ints  # of each document's tokens
     title_end: Ints  # by document, the token that ends its title; its first token if it has none
+    length: Ints  # by document, its words and sub-words as they were cut, which is the length that an index stores
     personal_tokens: Ints  # by document, how many are opinions or personal words
     # By term: the words, then the phrases.
     terms: Hashes
@@ -101,9 +103,19 @@ def _title_ends(line_bounds: Ints, doc_bounds: Ints) -> Ints:
     return np.where((end - first <= _LONGEST_TITLE) & (end < doc_bounds[1:] - 1), end, first)
 
 
-def candidates_of(batch: TokenizedBatch, plain: bool = False) -> Candidates:
-    """With `plain` there are only words."""
-    tokens, adapter = batch.tokens, batch.tokens.adapter
+def _lengths(tokens: Tokens, documents: int) -> Ints:
+    words = sizes_of(where(tokens.is_word).searchsorted(tokens.doc_bounds(documents)))
+    lengths: Ints = words + np.bincount(tokens.doc.take(tokens.part_token), minlength=documents)
+    return lengths
+
+
+def keyword_tokens(batch: TokenizedBatch, plain: bool = False) -> Tokens:
+    return batch.tokens if plain else batch.analyser.regroup(batch.tokens)
+
+
+def candidates_of(batch: TokenizedBatch, tokens: Tokens, plain: bool = False) -> Candidates:
+    """`tokens` are the batch's `keyword_tokens`. With `plain` there are only words."""
+    adapter = tokens.adapter
     vocabulary, doc_bounds = Vocabulary.of(tokens), tokens.doc_bounds(len(batch.docs))
     line_bounds, hashes = _line_bounds(tokens, doc_bounds), vocabulary.hashes.take(vocabulary.of_token)
     words = count_words(tokens, vocabulary)
@@ -117,6 +129,7 @@ def candidates_of(batch: TokenizedBatch, plain: bool = False) -> Candidates:
         docs=batch.docs,
         doc_bounds=doc_bounds,
         title_end=_title_ends(line_bounds, doc_bounds),
+        length=_lengths(batch.tokens, len(batch.docs)),
         personal_tokens=np.bincount(tokens.doc.compress(is_personal), minlength=len(batch.docs)),
         terms=np.concatenate([counts.terms for counts in pairs]),
         df=np.concatenate([counts.df for counts in pairs], dtype=np.int32),
@@ -143,9 +156,7 @@ class CandidateCounter(Counter[list[Candidates]]):
     ranges: int = 1  # of terms, for each of which the batch's document frequencies are kept
 
     def count(self, batch: TokenizedBatch) -> Candidates:
-        if self.plain or batch.analyser.raw:
-            return candidates_of(batch, plain=True)
-        return candidates_of(batch._replace(tokens=batch.analyser.regroup(batch.tokens)))
+        return candidates_of(batch, keyword_tokens(batch, self.plain), self.plain or batch.analyser.raw)
 
     def combine(self, parts: list[list[Candidates]], langs: Sequence[str]) -> list[Candidates]:
         return [sections[0] if len(sections) == 1 else _joined(sections) for sections in parts]
@@ -159,7 +170,7 @@ def frequencies_of(batch: list[Candidates]) -> Frequencies:
     parts = []
     for part in batch:
         lines = count_lines(part.lines, part.line_bounds, part.doc_bounds)
-        words = int(part.count[: part.word_pairs].sum())
+        words = int(part.length.sum())
         parts += [Frequencies(part.terms, part.df, len(part.docs), words), Frequencies(lines.terms, lines.df)]
     return merge_frequencies(*parts)
 
@@ -191,6 +202,7 @@ def _joined(sections: list[Candidates]) -> Candidates:
     return replace(
         sections[0],
         doc_bounds=tokens[[0, -1]],
+        length=column("length").sum(keepdims=True),
         personal_tokens=column("personal_tokens").sum(keepdims=True),
         occurrences=(column("occurrences") + shift.repeat(count)).take(ordered_by(term.repeat(count))[0]),
         line_bounds=np.concatenate([[0], *(s.line_bounds[1:] + by for s, by in zip(sections, tokens, strict=False))]),

@@ -37,7 +37,7 @@ def corpus_frequencies(counted: Counted, runner: Runner) -> Ref:
 def lone_frequencies(batch: list[Candidates]) -> Frequencies:
     """Those of a corpus of one document, in which no term repeats."""
     [only] = batch
-    return Frequencies(only.terms[:0], only.df[:0], 1, int(only.count[: only.word_pairs].sum()))
+    return Frequencies(only.terms[:0], only.df[:0], 1, only.length.item())
 
 
 def all_terms(counted: Counted, runner: Runner) -> Frequencies:

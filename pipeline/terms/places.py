@@ -9,7 +9,7 @@ from pipeline.analysis.batches import tokenize_batch
 from pipeline.analysis.listing import sub_word_spans
 from pipeline.analysis.tokens import Tokens
 from pipeline.arrays import Ints, spread, where
-from pipeline.keywords.candidates import Candidates, candidates_of
+from pipeline.keywords.candidates import Candidates, candidates_of, keyword_tokens
 from pipeline.keywords.meanings import Meaning, occurring, pairs_of, run_starts, tiers_of_each
 from pipeline.keywords.score import KeywordOptions
 from pipeline.rows import Span
@@ -47,9 +47,9 @@ class Section(NamedTuple):
 def sections_of(documents: Sequence[StoredDocument], options: KeywordOptions) -> Iterator[Section]:
     texts, langs = [document.text for document in documents], [document.lang for document in documents]
     for batch in tokenize_batch(texts, langs, options.analysis, spans=True):
-        tokens = batch.tokens if options.plain else batch.analyser.regroup(batch.tokens)
+        tokens = keyword_tokens(batch, options.plain)
         assert tokens.spans is not None
-        yield Section(candidates_of(batch._replace(tokens=tokens), options.plain), tokens, tokens.spans)
+        yield Section(candidates_of(batch, tokens, options.plain), tokens, tokens.spans)
 
 
 def spans_by_document(
