@@ -78,9 +78,10 @@ def spread(starts: Ints, sizes: Ints) -> Ints:
 
 def first_that_applies(rules: Sequence[tuple[Flags, Ints | int]], otherwise: Ints | int) -> Ints:
     """For each element, the value of the first rule whose condition holds."""
-    result = np.asarray(otherwise)
+    result = np.empty(rules[0][0].shape, np.int64)
+    result[...] = otherwise
     for applies, value in reversed(rules):
-        result = np.where(applies, value, result)
+        result[applies] = value[applies] if isinstance(value, np.ndarray) else value
     return result
 
 
@@ -150,6 +151,8 @@ def examples_of(values: Ints) -> tuple[Ints, Ints]:
     """The first place of each distinct value, in order, and each value's number among those."""
     order, ordered = ordered_by(values)
     bounds = run_bounds(changes(ordered))
+    if len(bounds) > len(values):
+        return np.arange(len(values)), np.arange(len(values))
     first, is_first = order.take(bounds[:-1]), np.zeros(len(values), bool)
     is_first[first] = True
     kind = np.empty(len(values), np.int64)

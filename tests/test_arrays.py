@@ -145,3 +145,13 @@ def test_hashes_are_numbered_as_by_a_dictionary_while_the_table_grows(arrivals):
         numbers, new = numbering.numbers(np.array(hashes, np.uint64))
         assert numbers.tolist() == [expected.setdefault(own, len(expected)) for own in hashes]
         assert new.tolist() == list(map(hashes.index, unseen))
+
+
+HASHES = st.integers(0, 40) | st.integers(2**64 - 40, 2**64 - 1) | st.integers(0, 2**64 - 1)
+
+
+@given(st.dictionaries(HASHES, st.integers(2, 99)), st.lists(HASHES))
+def test_frequencies_are_found_as_in_a_dictionary(df, others):
+    known = Frequencies(np.array(sorted(df), np.uint64), np.array([df[term] for term in sorted(df)], np.int32))
+    wanted = [*others, *df]
+    assert known.of(np.array(wanted, np.uint64)).tolist() == [df.get(term, 1) for term in wanted]

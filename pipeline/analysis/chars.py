@@ -114,7 +114,9 @@ class Forms(NamedTuple):
 
     def split(self, flags: Flags, if_set: Callable[["Forms"], T], if_not: Callable[["Forms"], T]) -> list[T]:
         """Handle the flagged forms one way and the rest another, where there are any."""
-        return [handle(self.only(kept)) for handle, kept in ((if_set, flags), (if_not, ~flags)) if kept.any()]
+        if 0 < (flagged := np.count_nonzero(flags)) < len(flags):
+            return [if_set(self.only(flags)), if_not(self.only(~flags))]
+        return [(if_set if flagged else if_not)(self)] if len(flags) else []
 
     @property
     def size(self) -> Ints:

@@ -21,14 +21,14 @@ class Lexicon:
         self._forms, self._words = Numbering(), Numbering()
         # By form.
         self.form_hash = self._forms.hashes
-        self.first_reading, self.reading_count = Column(np.int32), Column(np.int32)
+        self.first_reading, self.reading_count = Column(np.int64), Column(np.int32)
         # By reading.
-        self.word, self.first_part, self.part_count = (Column(np.int32) for _ in range(3))
+        self.word, self.first_part, self.part_count = Column(np.int64), Column(np.int32), Column(np.int32)
         self.role, self.oddness = Column(np.uint8), Column(np.uint8)
         self.rarity, self.prior = Column(np.float32), Column(np.float32)
         self.grammar = Column(np.int64)
         # By part, and by word.
-        self.part_word = Column(np.int32)
+        self.part_word = Column(np.int64)
         self.hash, self.key = self._words.hashes, Column(object)
 
     def form_ids(self, hashes: Hashes, analyse_at: Callable[[Ints], Sequence[Readings]]) -> Ints:

@@ -58,7 +58,7 @@ class Numbering:
 
     def _found(self, hashes: Hashes) -> Ints:
         slot = slots_of(hashes, self._bits)
-        numbers = self._number_in_slot.take(slot)
+        numbers = self._number_in_slot.take(slot).astype(np.int64)
         unsure, step = where((self.hashes[numbers] != hashes) & (numbers != _FREE)), 0
         while len(unsure):
             step += 1

@@ -1,10 +1,11 @@
 """In how many documents each term occurs."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from pipeline.arrays import Hashes, Ints, changes, look_up, run_bounds, sizes_of, where
+from pipeline.arrays import Hashes, Ints, bounds_of, changes, run_bounds, sizes_of, where
 from pipeline.hashes import range_edges
 
 
@@ -17,7 +18,23 @@ class Frequencies:
 
     def of(self, terms: Hashes) -> Ints:
         """Most terms occur in one document, so they need not be listed: a term that is missing has a df of 1."""
-        return look_up(self.terms, self.df, terms, 1)
+        if not len(self.terms):
+            return np.ones(len(terms), self.df.dtype)
+        place = self._starts.take(self._range_of(terms))
+        behind = np.arange(len(terms))
+        while len(behind := behind.compress(self.terms.take(place.take(behind)) < terms.take(behind))):
+            behind = behind.compress(place.take(behind) < len(self.terms) - 1)
+            place[behind] += 1
+        return np.where(self.terms.take(place) == terms, self.df.take(place), 1)
+
+    def _range_of(self, terms: Hashes) -> Ints:
+        return (terms >> 63 - len(self.terms).bit_length()).view(np.int64)
+
+    @cached_property
+    def _starts(self) -> Ints:
+        """Where each range of hashes starts. Few hold two terms, so a search takes a step or two and not twenty."""
+        sizes = np.bincount(self._range_of(self.terms), minlength=2 << len(self.terms).bit_length())
+        return np.minimum(bounds_of(sizes), len(self.terms) - 1).astype(np.int32)
 
     def split(self, ranges: int) -> list["Frequencies"]:
         """By equal ranges of the terms' hashes. The totals go with the first range."""

@@ -1,6 +1,5 @@
 """Phrases: the runs of words that an adapter's roles and grammar allow as one term."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -58,23 +57,25 @@ def links(tokens: Tokens) -> Flags:
     return linked
 
 
-def _grammatical_runs(tokens: Tokens, hashes: Hashes, linked: Flags) -> Iterator[_Runs]:
+def _grammatical_runs(tokens: Tokens, hashes: Hashes, linked: Flags) -> _Runs:
     style, role = tokens.adapter.style, tokens.role
     _, first, is_inner, last = style.roles
-    start = where(linked)
-    start = start.compress(first.take(role.take(start)) > 0)
-    term = hashes.take(start)
+    goes_on = is_inner.take(role) & linked
+    start = where(linked & (first > 0).take(role))
+    term, starts, terms = hashes.take(start), [], []
     for size in range(2, style.longest + 1):
         end = start + (size - 1)
-        term, end_role = chain(term, hashes.take(end)), role.take(end)
-        weight = first.take(role.take(start)) * last.take(end_role)
-        ends = where(weight > 0)
-        sizes = np.full(len(ends), size, np.uint8)
-        yield _Runs(term.take(ends), start.take(ends), sizes, weight.take(ends), np.zeros(len(ends), bool))
-        goes_on = where(is_inner.take(end_role) & linked.take(end))
-        if not len(goes_on):
-            return
-        start, term = start.take(goes_on), term.take(goes_on)
+        starts.append(start)
+        terms.append(term := chain(term, hashes.take(end)))
+        if not len(longer := where(goes_on.take(end))):
+            break
+        start, term = start.take(longer), term.take(longer)
+    start = np.concatenate(starts)
+    sizes = np.arange(2, len(starts) + 2, dtype=np.uint8).repeat(list(map(len, starts)))
+    weight = first.take(role.take(start)) * last.take(role.take(start + sizes - 1))
+    kept = where(weight > 0)
+    columns = (column.take(kept) for column in (np.concatenate(terms), start, sizes, weight))
+    return _Runs._make((*columns, np.zeros(len(kept), bool)))
 
 
 def _loose_runs(tokens: Tokens, hashes: Hashes, is_conjunction: Flags) -> _Runs:
@@ -87,7 +88,7 @@ def _loose_runs(tokens: Tokens, hashes: Hashes, is_conjunction: Flags) -> _Runs:
 
 
 def count_phrases(tokens: Tokens, hashes: Hashes, linked: Flags, is_conjunction: Flags) -> Phrases:
-    runs = concatenated([*_grammatical_runs(tokens, hashes, linked), _loose_runs(tokens, hashes, is_conjunction)])
+    runs = concatenated([_grammatical_runs(tokens, hashes, linked), _loose_runs(tokens, hashes, is_conjunction)])
     order, term = ordered_by(runs.term)
     # A run can be loose in one place and grammatical in another, which leaves its occurrences out of order.
     first = runs.first.take(order)

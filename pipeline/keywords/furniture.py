@@ -35,7 +35,7 @@ def count_lines(lines: Hashes, line_bounds: Ints, doc_bounds: Ints) -> Counts:
 
 def furniture_tokens(lines: Hashes, line_bounds: Ints, doc_bounds: Ints, frequencies: Frequencies) -> Flags:
     """Whether each token is in a line of furniture."""
-    least = np.clip(frequencies.documents // 2, FEWEST_DOCUMENTS, _ENOUGH_DOCUMENTS)
+    least = min(max(frequencies.documents // 2, FEWEST_DOCUMENTS), _ENOUGH_DOCUMENTS)
     size, doc = sizes_of(line_bounds), _doc_of_line(line_bounds, doc_bounds)
     is_repeated = frequencies.of(lines) >= least
     keeps_all = np.bincount(doc, size * ~is_repeated, len(doc_bounds) - 1) < _LEAST_OWN_SHARE * sizes_of(doc_bounds)

@@ -37,7 +37,7 @@ def best_pairs(scores: Scores) -> tuple[Ints, Floats]:
         listed, found = (np.bincount(rows, minlength=len(candidates.docs)) for rows in (row, row.take(kept)))
         ran_out = (listed == limit) & (found < top)
         chosen.append(best.take(kept.compress(~ran_out.take(row.take(kept)))))
-        if not ran_out.any():
+        if not np.count_nonzero(ran_out):
             break
         open_places, limit = where(ran_out.take(doc)), 4 * limit
         best = open_places[best_per_row(doc[open_places], score[open_places], tie[open_places], limit)]

@@ -14,20 +14,26 @@ import numpy as np
 from pipeline.analysis.chars import Forms, one_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.units import NO_UNITS, Units, run_pattern
-from pipeline.arrays import Ints, among, where
+from pipeline.arrays import Ints, picked, where
 
-from ..letters import repeated
-from .aliases import opens_country, usual_name
+from ..letters import letter_table, repeated
+from .aliases import COUNTRIES, usual_name
 from .dictionary import Words
 from .grammar import COMPOUND, NAME_RARITY, Flag, Found, Sentences, lettered, units_in
 
-_ORGANISATIONS = frozenset(
-    "理事会 基金会 办公室 商会 联盟 组织 大学 学院 中学 小学 研究所 科学院 实验室 医院 "
-    "集团 法院 检察院 博物馆 博物院 图书馆 出版社 通讯社 电视台 交易所 管理局 总局 总署 机场 国际机场 "
-    "银行 公司 有限公司".split()
+_ORGANISATIONS = """理事会 基金会 办公室 商会 联盟 组织 大学 学院 中学 小学 研究所 科学院 实验室 医院 集团 法院 检察院
+    博物馆 博物院 图书馆 出版社 通讯社 电视台 交易所 管理局 总局 总署 机场 国际机场 银行 公司 有限公司""".split()
+_AGENCY_ENDINGS = "部委局署厅办"
+_LETTER_OF_WORD = letter_table(
+    {
+        "O": _ORGANISATIONS,
+        "m": [*_AGENCY_ENDINGS, *"委员会 联合会 协会 学会 研究院".split()],
+        "G": "国家 中央 全国 国际 世界".split(),
+        "&": "和与",
+        "M": "二",
+        "C": COUNTRIES,
+    }
 )
-_BODIES = frozenset("委员会 联合会 协会 学会 研究院".split())  # whose names may hold 和
-_SCOPES = frozenset("国家 中央 全国 国际 世界".split())
 _PATTERN = run_pattern(
     ("PG", "[PGn]{1,4}? (?: &[nv]m | [Om]O? )"),
     ("G", "O"),
@@ -36,26 +42,21 @@ _PATTERN = run_pattern(
     ("[", r"[PGnOsvMm&C]{2,8} \]"),
     ("MC", "P"),
 )
-_is_and, _ends_agency = one_of("和与"), one_of("部委局署厅办")
+_ends_agency = one_of(_AGENCY_ENDINGS)
 _LONGEST_QUOTED, _LONGEST_TITLE = 6, 14  # characters
 _is_opening_quote, _is_closing_quote = one_of("“「『"), one_of("”」』")
 
 
 def letters(words: Words, role: Ints) -> Ints:
-    return lettered(
-        (among(_BODIES, words.forms.string), "m"),
-        (among(_ORGANISATIONS, words.forms.string), "O"),
-        (_ends_agency(words.last) & (words.size == 1), "m"),
+    listed = picked(_LETTER_OF_WORD, words.forms.string)
+    found = lettered(
         (_ends_agency(words.last) & (words.size > 2) & (role >= Role.NOUN) & (role != Role.NAME), "O"),
-        (among(_SCOPES, words.forms.string), "G"),
-        ((words.size == 1) & _is_and(words.first), "&"),
-        ((words.size == 1) & (words.first == ord("二")), "M"),
-        ((words.size == 1) & opens_country(words.first), "C"),
         (role == Role.NAME, "P"),
-        ((words.size > 1) & (role >= Role.GENERIC) & (role != Role.PERSON), "n"),
-        ((words.size > 1) & (role == Role.ACTION), "v"),
+        (~words.is_single & (role >= Role.GENERIC) & (role != Role.PERSON), "n"),
+        (~words.is_single & (role == Role.ACTION), "v"),
         (role > 0, "s"),
     )
+    return np.where(listed, listed, found)
 
 
 def foreign_letters(forms: Forms, role: Ints) -> Ints:

@@ -39,6 +39,7 @@ def _is_among(tags: str) -> Flags:
 class Words(NamedTuple):
     forms: Forms
     size: Ints
+    is_single: Flags  # one character
     first: Ints
     second: Ints  # the first again, in a word of one character
     last: Ints
@@ -55,12 +56,15 @@ class Words(NamedTuple):
         cuts = map(rjieba.tag, forms.string.tolist(), repeat(False))
         tag = integers([_NUMBER_OF_TAG.get(cut[0][1], 1) if len(cut) == 1 else 0 for cut in cuts])
         # The dictionary has hundreds of names with "and" before them, such as 和普京.
-        tag[(first == ord("和")) & (size == 3) & _is_among("nr nz").take(tag) & ~_makes_word_with_and(second)] = 0
+        if np.count_nonzero(with_and := first == ord("和")):
+            tag[with_and & (size == 3) & _is_among("nr nz").take(tag) & ~_makes_word_with_and(second)] = 0
         known, frequency = where(tag), np.ones(len(tag), np.int64)
         frequency[known] = mapped(rjieba.suggest_freq, np.int64, forms.string.take(known))
         is_syllable = _is_syllable(forms.text.codes.take(spread(forms.start, size)))
         syllables = np.add.reduceat(is_syllable, bounds_of(size)[:-1], dtype=np.int64)
-        return cls(forms, size, first, second, last, tag, tag == 0, frequency, syllables == size, size - syllables)
+        return cls(
+            forms, size, size == 1, first, second, last, tag, tag == 0, frequency, syllables == size, size - syllables
+        )
 
     def those(self, may_pass: Flags, test: Callable[[str], bool]) -> Flags:
         """Which words pass a test, of the few that may."""

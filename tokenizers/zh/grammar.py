@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from pipeline.analysis.chars import one_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import NO_UNITS, Units, find_runs, joined_keys
-from pipeline.arrays import Flags, Ints, integers, strings, where
+from pipeline.arrays import Flags, Ints, first_that_applies, integers, strings, where
 
 from ..letters import is_any
 
@@ -58,10 +59,7 @@ class Flag:
 
 def lettered(*rules: tuple[Flags, str]) -> Ints:
     """For each word, the letter of the first rule that holds."""
-    letters = np.full(len(rules[0][0]), _ANY_OTHER)
-    for applies, letter in reversed(rules):
-        letters[applies] = ord(letter)
-    return letters
+    return first_that_applies([(applies, ord(letter)) for applies, letter in rules], _ANY_OTHER)
 
 
 def packed(low_bytes: Sequence[Ints], flags: dict[int, Flags]) -> Ints:
@@ -95,7 +93,7 @@ def units_in(runs: Runs, found: list[Found], grammar: int = 0, rarity: float = 1
     if not found:
         return NO_UNITS
     key, *traits = zip(*found, strict=True)
-    role, skipped, left_over, keeps_words, spare_start, spare_end = map(integers, traits)
+    role, skipped, left_over, keeps_words, spare_start, spare_end = integers(chain(*traits)).reshape(len(traits), -1)
     first, size = runs.first + skipped, runs.size - skipped - left_over
     return Units(first, size, strings(key), role, grammar, 0, rarity, keeps_words > 0, spare_start, spare_end)
 

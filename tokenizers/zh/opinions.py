@@ -17,6 +17,7 @@ from pipeline.analysis.roles import Role
 from pipeline.analysis.units import Units, run_pattern
 from pipeline.arrays import Ints, picked, where
 
+from ..letters import letter_table
 from .adverbs import ADJECTIVES, DEGREES, EXCESSES, FILLERS, LEADS, NEGATIONS, OPINIONS, PARTICLES, negates, parted
 from .dictionary import Words, entry
 from .grammar import OPINION, Flag, Found, Sentences, lettered, units_in
@@ -32,9 +33,8 @@ _NOT_NEGATIONS = (
     "差不多 了不起 对不起 要不是 要不然 说不定 怪不得 恨不得 忍不住 少不了 离不开 舍不得 "
     "不得了 不外乎 不良 不料 不好意思 没想到 未来 别人 别的 别处"
 )
-_CODE_OF = {
-    word: ord(letter)
-    for letter, words in {
+_LETTER_OF_WORD = letter_table(
+    {
         "a": ADJECTIVES,
         "o": OPINIONS,
         "f": FILLERS,
@@ -47,9 +47,8 @@ _CODE_OF = {
         "l": [*PARTICLES, *"的 呢 嘛 死 极了 死了 点 些 一些".split()],
         "e": "了",
         "-": _NOT_NEGATIONS.split(),
-    }.items()
-    for word in words
-}
+    }
+)
 _COUNTED_AS = {**dict.fromkeys(EXCESSES, "太"), **NEGATIONS}
 _PLAIN_EITHER_WAY = OPINIONS | set("好慢快贵脏")  # 太 changes nothing in these
 USUAL_KEYS = OPINIONS | {negation + word for negation in "不太" for word in ADJECTIVES} | set("好快慢贵假凉香")
@@ -102,9 +101,9 @@ def letters(words: Words, role: Ints) -> Ints:
     )
     may_be_glued = _is_lead(words.first) | _is_negation(words.second) | _ends_opinion(words.last)
     may_be_glued |= words.is_guess & (_is_lead(words.second) | _is_adjective(words.second))
-    for word in where(may_be_glued & (words.size > 1) & (words.size < 5)).tolist():
+    for word in where(may_be_glued & ~words.is_single & (words.size < 5)).tolist():
         found[word] = ord(_letter_of_glued(text[word]) or chr(found[word]))
-    listed = picked(_CODE_OF, text)
+    listed = picked(_LETTER_OF_WORD, text)
     return np.where(listed > 0, listed, found)
 
 

@@ -49,7 +49,7 @@ def dictionary_evidence(words: Words) -> Ints:
     is_person = words.tagged("nr nrfg nrt")
     is_usual = _is_given(words.first) & _is_given(words.last) & ~_is_surname(words.first)
     rules = (
-        (words.size == 1, 0),
+        (words.is_single, 0),
         (words.is_guess, 5 * _is_plain_surname(words.first)),
         (is_usual & (words.frequency < _FREE_CHARACTER // 3), 0),
         (words.frequency > _EVERYDAY, -10),
@@ -59,7 +59,7 @@ def dictionary_evidence(words: Words) -> Ints:
 
 
 def flags(words: Words, role: Ints) -> dict[int, Flags]:
-    is_single, is_open = words.size == 1, (words.size < 5) & (role != Role.PERSON)
+    is_single, is_open = words.is_single, (words.size < 5) & (role != Role.PERSON)
     is_rare_person = words.tagged("nr nrfg nrt") & (words.frequency < _EVERYDAY) & (role > Role.OTHER)
     is_unsure = ~is_single & (words.is_guess | is_rare_person)
     is_japanese = ~is_single & _opens_japanese(words.first) & _ends_japanese(words.second)

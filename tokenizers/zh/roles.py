@@ -104,7 +104,7 @@ def roles(words: Words, listed: Ints, is_office: Flags) -> Ints:
         (listed > 0, listed),
         (is_office, Role.PREFIX),
         (tagged == Role.STOP, Role.STOP),
-        (words.size == 1, _character_roles(words, tagged, is_adverb)),
+        (words.is_single, _character_roles(words, tagged, is_adverb)),
         ((tagged == Role.NUMBER) | (is_amount & _is_large_numeral(first) & _is_unit(last)), Role.NUMBER),
         (is_amount | is_count | is_side | is_adverb, Role.OTHER),
         ((words.size == 4) & (first == words.second) & ~words.tagged("nt nz"), Role.OTHER),  # 环环相扣

@@ -36,14 +36,14 @@ def letters(words: Words) -> Ints:
     is_name, is_rare = words.tagged("nr nrt nrfg ns nz"), words.frequency < _FAMOUS
     has_one_glued = words.is_guess & (others == 1)
     return lettered(
-        (words.tagged("ns") & ~is_rare & (words.size > 1), "u"),
+        (words.tagged("ns") & ~is_rare & ~words.is_single, "u"),
         ((others == 0) & is_name & (words.size > 2), "F"),
-        ((others == 0) & (is_rare | (words.size == 1) | words.tagged("nr nrt")), "f"),
-        ((others == 1) & is_rare & _ends_place(words.last) & (words.size > 1), "p"),
+        ((others == 0) & (is_rare | words.is_single | words.tagged("nr nrt")), "f"),
+        ((others == 1) & is_rare & _ends_place(words.last) & ~words.is_single, "p"),
         (has_one_glued & _is_glued_before(words.first) & ~_is_syllable(words.first), "b"),
         (has_one_glued & _is_glued_after(words.last) & ~_is_syllable(words.last), "e"),
         (words.tagged("nrt") & (words.size > 2) & _is_syllable(words.last), "F"),
-        ((is_rare & (words.size > 1)) | is_name, "u"),
+        ((is_rare & ~words.is_single) | is_name, "u"),
     )
 
 

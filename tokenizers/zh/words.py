@@ -36,6 +36,7 @@ _RARITY_PER_LETTER, _LEAST_RARITY = 0.15, 0.35
 _GUESS_RARITY = 0.85  # a word that the dictionary lacks is new, or else a scrap
 _SCRAP_FREQUENCY = 20  # the dictionary has scraps of sentences too, all rarer than this
 _DICTIONARY_TOTAL = 60_101_967
+_SUB_WORD_SIZES = np.array((2, 3))
 
 
 def _foreign(forms: Forms) -> Readings:
@@ -56,10 +57,10 @@ def _foreign(forms: Forms) -> Readings:
 
 def _sub_words(words: Forms) -> tuple[Ints, Strings]:
     """What `cut_for_search` adds to each word: the dictionary words of two or three characters in it."""
-    width, size = np.tile((2, 3), len(words.size)), words.size.repeat(2)
-    count = (size - width + 1) * (size > width)
+    size = words.size[:, None]
+    count = ((size - _SUB_WORD_SIZES + 1) * (size > _SUB_WORD_SIZES)).ravel()
     start, owner = spread(words.start.repeat(2), count), owners(count)
-    pieces = strings(words.text.slices(start, start + width.take(owner)))
+    pieces = strings(words.text.slices(start, start + _SUB_WORD_SIZES.take(owner & 1)))
     kept = where(mapped(rjieba.has_word, bool, pieces))
     kept = kept[~among(roles.STOP, pieces[kept])]
     return np.bincount(owner[kept] // 2, minlength=len(words.size)), mapped(str.lower, object, pieces[kept])
@@ -75,13 +76,13 @@ def _grammar(words: Words, role: Ints, is_office: Flags) -> Ints:
     flags = {
         **people.flags(words, role),
         Flag.TITLE | Flag.BEFORE_NAME | Flag.AFTER_NAME: is_title,
-        Flag.PROPER: is_name | (words.is_transliteration & words.tagged("nr nz") & (words.size > 1)),
+        Flag.PROPER: is_name | (words.is_transliteration & words.tagged("nr nz") & ~words.is_single),
         Flag.ALIAS: aliases.is_alias(words),
         Flag.PLACE: is_name & words.tagged("ns"),
         Flag.NUMERAL: (role == Role.NUMBER) & (listed & Flag.HIDDEN_NOUN == 0),
-        Flag.MEASURE: (words.size == 1) | (words.is_guess & roles.is_measure(words.first)) | is_cut_pair,
+        Flag.MEASURE: words.is_single | (words.is_guess & roles.is_measure(words.first)) | is_cut_pair,
         Flag.ATTRIBUTE: (words.size == 3) & _ends_attribute(words.last) & (role >= Role.GENERIC) & ~is_name,
-        Flag.WEAK_PREFIX: (words.size == 1) & (is_country | (words.first == ord("新"))),
+        Flag.WEAK_PREFIX: words.is_single & (is_country | (words.first == ord("新"))),
         Flag.SUBJECT: (role >= Role.ACTION) & (role != Role.PERSON),
         Flag.VERB: role == Role.ACTION,
         Flag.VERBAL_NOUN: words.tagged("vn"),
