@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pipeline.analysis.chars import encodable
 from pipeline.arguments import NEW_TEXT_ID, Path, Texts, at_least_one, keyword_options, listed
-from pipeline.counting.layers import LayerCounter
-from pipeline.counting.passes import CountingPasses
 from pipeline.errors import UsageError, require
 from pipeline.keywords.passes import count_candidates
 from pipeline.keywords.ranking import keyword_rows
@@ -205,7 +203,8 @@ class Corpus(Steps):
         if with_ is not None:
             from pipeline.search.hits import matching_documents
 
-            if not (matching := matching_documents(self._searcher(None), with_)).any():
+            source.count_with((searcher := self._searcher(None)).layers)
+            if not (matching := matching_documents(searcher, with_)).any():
                 self.reporter.warn(f"no documents match '{with_}'")
         return self._results("terms", term_rows(source, question, groups, matching))
 
@@ -278,14 +277,13 @@ class Corpus(Steps):
         """Near-duplicates and same-story groups, whose mean cosine is at least `threshold`, with `top` keywords."""
         from pipeline.similarity.stories import story_rows
         from pipeline.similarity.vectors import layers_for
-        from pipeline.terms.source import postings_counter
 
         options = keyword_options(self.analysis, top)
         if not 0 < threshold <= 1:
             raise UsageError(f"--threshold must be above 0 and at most 1, not {threshold}")
-        if isinstance(index := self._index(), CountingPasses):  # one pass serves the groups and their labels
-            index.count(LayerCounter(layers_for(index, chosen_scheme(scheme, "sublinear"))), postings_counter(index))
-        vectors, terms = self._vectors(scheme, None), self._term_source(options)
+        terms = self._term_source(options)
+        terms.count_with(layers_for(terms.index, chosen_scheme(scheme, "sublinear")))
+        vectors = self._vectors(scheme, None)
         return self._results(
             "groups", story_rows(vectors, terms, threshold, self._selected(where), self._local.workers)
         )

@@ -74,8 +74,8 @@ def _runs(work: Ints, limit: int) -> list[slice]:
 def top_products(left: csr_matrix, right: csr_matrix, top: int, threads: int = 1, least: float = 0) -> Matches:
     """For each row of `left`, the columns of `right` that score highest, above `least`, which is not negative."""
     left.sort_indices()
-    met = right.indptr.take(left.indices + 1) - right.indptr.take(left.indices)
-    pairs, columns = sizes_of(bounds_of(met).take(left.indptr)), right.shape[1]
+    has_term = csr_matrix((np.ones(left.nnz, np.float32), left.indices, left.indptr), left.shape)
+    pairs, columns = (has_term @ sizes_of(right.indptr).astype(np.float32)).astype(np.int64), right.shape[1]
     is_light = pairs * _CELLS_PER_PAIR < columns
     work = np.where(is_light, pairs + 1, pairs + columns)
     jobs = [

@@ -1,6 +1,6 @@
 """From counts to weights. A scheme is a tf and an idf function; docs/weighting.md has the formulas in one table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from pipeline.counting.counts import Counts, Weights
 from pipeline.counting.layers import Layer
 from pipeline.errors import UsageError
 
-_PAIRS_AT_ONCE = 1 << 20  # since a whole corpus's would need several times its memory in passing
+_PAIRS_AT_ONCE = 1 << 18
 
 
 class Sizes(NamedTuple):
@@ -101,9 +101,17 @@ def chosen_scheme(name: str | None, default: str) -> Scheme | None:
     return None if name in (None, default) else scheme_named(str(name), default)
 
 
+def _in_turn(pairs: int) -> Iterator[slice]:
+    """Some pairs at a time, since a whole corpus's would need several times their memory in passing."""
+    return (slice(start, start + _PAIRS_AT_ONCE) for start in range(0, pairs, _PAIRS_AT_ONCE))
+
+
 def lengths(doc: Ints, weight: Floats, documents: int) -> Floats:
     """The Euclidean length of each document's weights, or 1 where there is nothing to scale."""
-    length: Floats = np.sqrt(np.bincount(doc, np.square(weight, dtype=np.float64), documents))
+    squares = np.zeros(documents)
+    for pairs in _in_turn(len(doc)):
+        np.add.at(squares, doc[pairs], np.square(weight[pairs], dtype=np.float64))
+    length: Floats = np.sqrt(squares)
     length[length == 0] = 1
     return length
 
@@ -115,8 +123,7 @@ def weigh(
 
     A scheme of unit length measures a document by the pairs in `words`.
     """
-    for start in range(0, len(idf), _PAIRS_AT_ONCE):
-        pairs = slice(start, start + _PAIRS_AT_ONCE)
+    for pairs in _in_turn(len(idf)):
         idf[pairs] *= scheme.tf(count[pairs], doc[pairs], sizes)
     if not scheme.unit_length:
         return idf, np.ones(len(sizes.length))

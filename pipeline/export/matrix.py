@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from scipy.sparse import csr_matrix
 
 from pipeline.analysis.batches import TokenizedBatch
+from pipeline.arrays import bounds_of, look_up
 from pipeline.counting.counters import Counter
 from pipeline.counting.counts import Postings
 from pipeline.counting.layers import Layer, LayerCounter
 from pipeline.counting.occurrences import Vocabulary
 from pipeline.counting.passes import CountingPasses
-from pipeline.nearest import stacked
 from pipeline.weighting import Scheme, Sizes, heaviest, weigh_counts
 
 
@@ -45,12 +44,11 @@ def term_matrix(scheme: Scheme, passes: CountingPasses, max_terms: int | None) -
     counted, names = passes.counts((Layer.WORDS,), None), passes.documents.names
     counts = counted.layers[Layer.WORDS]
     terms = [key_of[term] for term in counts.terms.tolist()]
-    column_of_term = np.argsort(sorted(range(len(terms)), key=terms.__getitem__)).astype(np.int32)
+    order = sorted(range(len(terms)), key=terms.__getitem__)
 
     def by_document(layer: Postings) -> csr_matrix:
-        rows = stacked([layer], len(names)).T.tocsr()
-        columns = column_of_term.take(counts.terms.searchsorted(layer.terms)).take(rows.indices)
-        return csr_matrix((rows.data, columns, rows.indptr), (len(names), len(terms))).sorted_indices()
+        bounds = bounds_of(look_up(layer.terms, layer.df, counts.terms))
+        return csr_matrix((layer.values, layer.doc, bounds), (len(terms), len(names)))[order].T.tocsr()
 
     weights = heaviest(weigh_counts(counts, Sizes.of(counted.profiles, Layer.WORDS), scheme), max_terms)
-    return Matrix(by_document(weights), by_document(counts), names, sorted(terms))
+    return Matrix(by_document(weights), by_document(counts), names, list(map(terms.__getitem__, order)))

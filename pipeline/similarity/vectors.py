@@ -23,7 +23,8 @@ def _telling(weights: Weights, df: Ints, layer: Layer, documents: int) -> Weight
     """Without common grams, and common words where they are faint: they say little and are most of the work."""
     is_kept = (df <= max(_LEAST_COMMON_DF[layer], _COMMON_FRACTION * documents)).repeat(weights.df)
     if layer == Layer.WORDS and not is_kept.all():
-        usual = lengths(weights.doc, weights.values, 0) / np.sqrt(np.bincount(weights.doc).clip(1))
+        terms = np.bincount(weights.doc)
+        usual = lengths(weights.doc, weights.values, len(terms)) / np.sqrt(terms.clip(1))
         is_kept |= weights.values >= (_FAINT * usual).astype(np.float32).take(weights.doc)
     return weights.with_pairs(where(is_kept))
 

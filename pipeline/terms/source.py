@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pipeline.arrays import Hashes, Ints, distinct
 from pipeline.counting.counts import Counts, merge_counts
-from pipeline.counting.layers import Layer
+from pipeline.counting.layers import Layer, LayerCounter
 from pipeline.counting.passes import CountingPasses
 from pipeline.execution.runner import Runner
 from pipeline.keywords.postings import PostingsCounter
@@ -39,6 +39,11 @@ class TermSource:
     index: "SavedIndex | CountingPasses"
     runner: Runner
     options: KeywordOptions
+
+    def count_with(self, layers: tuple[Layer, ...]) -> None:
+        """For a command that needs these layers too, so that files are cut only once."""
+        if isinstance(self.index, CountingPasses):
+            self.index.count(LayerCounter(layers), postings_counter(self.index, self.options.plain))
 
     def map(self, function: Callable[..., T], *arguments: Any) -> list[T]:
         """`function(postings, *arguments)` for each range of terms, in order."""
