@@ -1,5 +1,6 @@
 """Array steps against plain-Python models."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.analysis.tables import Numbering
+from pipeline.analysis.units import find_runs, run_pattern
 from pipeline.arrays import best_per_row, examples_of, ordered_by
 from pipeline.counting.counts import Counts, merge_counts
 from pipeline.counting.frequencies import Frequencies, merge_frequencies, repeated_terms
@@ -32,6 +34,22 @@ def test_best_per_row(seed, size, limit):
     ranked = sorted(range(size), key=lambda at: (row[at], -score[at], tie[at]))
     wanted = [at for own in range(18) for at in [at for at in ranked if row[at] == own][:limit]]
     assert best_per_row(row, score, tie, limit).tolist() == wanted
+
+
+@given(seeds, st.sampled_from([0, 20, 900]), st.sampled_from([5, 2**40]), st.sampled_from([0, 2**63]))
+def test_sorting_is_stable_for_few_values_and_many(seed, size, kinds, least):
+    values = np.random.default_rng(seed).integers(0, kinds, size).astype(np.uint64) + np.uint64(least)
+    listed, (order, ordered), (example, kind) = values.tolist(), ordered_by(values), examples_of(values)
+    assert order.tolist() == sorted(range(size), key=listed.__getitem__) and ordered.tolist() == sorted(listed)
+    assert example.tolist() == list(map(listed.index, dict.fromkeys(listed)))
+    assert values[example[kind]].tolist() == listed
+
+
+@given(st.text("ab.[-", max_size=30))
+def test_a_run_pattern_tries_its_rules_in_order(line):
+    first, size = find_runs(run_pattern(("a.", "b+"), ("a[", "a?")), np.frombuffer(line.encode(), np.uint8))
+    wanted = [found.span() for found in re.finditer(r"[a.]b+|[a\[]a?", line)]
+    assert list(zip(first.tolist(), (first + size).tolist(), strict=True)) == wanted
 
 
 @given(st.lists(short_lists.map(lambda own: own[:3]), max_size=4), short_lists)
@@ -120,6 +138,10 @@ def test_merging(first, second):
     second = {(term, doc + 100_000): count for (term, doc), count in second.items()}
     parts = [counts_of(first), counts_of(second)]
     assert table_of(merge_counts(parts)) == first | second
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pipeline.counting.counts._ROWS_AT_ONCE", 3)
+        in_ranges = merge_counts(parts)
+    assert table_of(in_ranges) == first | second and in_ranges.terms.tolist() == merge_counts(parts).terms.tolist()
     merged = merge_frequencies(*(Frequencies(part.terms, part.df) for part in parts))
     assert dict(zip(merged.terms.tolist(), merged.df.tolist(), strict=True)) == Counter(
         term for term, _ in first | second

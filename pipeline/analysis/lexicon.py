@@ -62,6 +62,10 @@ class Lexicon:
         self.key.extend(keys.take(new), len(new))
         return ids
 
+    @property
+    def has_ambiguous_forms(self) -> bool:
+        return self.word.size > self.first_reading.size
+
     def traits(self, readings: Ints) -> Traits:
         return Traits(self.role[readings], self.grammar[readings])
 

@@ -13,7 +13,7 @@ _EVIDENCE_WEIGHT = 12.0
 def resolve(adapter: Adapter, lexicon: Lexicon, form: Ints, doc: Ints) -> Ints:
     """The reading of each token."""
     reading = lexicon.first_reading[form]
-    if lexicon.word.size == lexicon.first_reading.size or not len(open_token := where(lexicon.reading_count[form] > 1)):
+    if not lexicon.has_ambiguous_forms or not len(open_token := where(lexicon.reading_count[form] > 1)):
         return reading
     option, counts = lexicon.readings_of(form.take(open_token))
     token = open_token.repeat(counts)

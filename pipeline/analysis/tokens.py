@@ -86,7 +86,8 @@ class Tokens:
 
     def possible_words(self, token: Ints) -> tuple[Ints, Ints]:
         """Tokens, repeated, with each word that they can be: the chosen one and their other readings."""
-        lexicon = self.lexicon
+        if not (lexicon := self.lexicon).has_ambiguous_forms:
+            return token, self.word.take(token)
         # A token that the user's lists rewrote has only the word that they gave it.
         is_open = lexicon.reading_count[self.form.take(token)] > 1
         is_open &= lexicon.word[self.reading.take(token)] == self.word.take(token)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise, starmap
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +21,9 @@ from pipeline.arrays import (
     sum_by_key,
     where,
 )
+from pipeline.hashes import range_edges
+
+_ROWS_AT_ONCE = 200_000  # of a merge, so that it reuses its working memory
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,15 @@ class Postings:
         pairs = spread(starts, ends - starts)
         return type(self)(terms[found], bounds, self.doc.take(pairs), self.values.take(pairs))
 
+    def split(self, ranges: int) -> list[Self]:
+        """By equal ranges of the terms' hashes."""
+        edges = [0, *range_edges(self.terms, ranges).tolist(), len(self.terms)]
+        pairs = starmap(slice, pairwise(self.bounds.take(edges).tolist()))
+        return [
+            type(self)(self.terms[low:high], self.bounds[low : high + 1] - own.start, self.doc[own], self.values[own])
+            for (low, high), own in zip(pairwise(edges), pairs, strict=True)
+        ]
+
     def renumbered(self, new_doc: Ints) -> Self:
         """With documents renumbered, and without those whose new number is negative."""
         moved = replace(self, doc=new_doc.take(self.doc).astype(np.int32, copy=False))
@@ -78,6 +91,20 @@ def merge_counts(parts: Sequence[Counts]) -> Counts:
     """The counts of several sets of documents, which are already numbered apart."""
     if len(parts) <= 1:
         return parts[0] if parts else NO_COUNTS
+    if (ranges := sum(len(part.terms) for part in parts) // _ROWS_AT_ONCE) > 1:
+        return joined_ranges(list(map(_merged, zip(*(part.split(ranges) for part in parts), strict=True))))
+    return _merged(parts)
+
+
+def joined_ranges(ranges: Sequence[Counts]) -> Counts:
+    """The counts of consecutive ranges of terms."""
+    terms, df, doc, count = (
+        np.concatenate([getattr(each, name) for each in ranges]) for name in ("terms", "df", "doc", "values")
+    )
+    return Counts(terms, bounds_of(df), doc, count)
+
+
+def _merged(parts: Sequence[Counts]) -> Counts:
     # Whole rows are sorted, which is cheap, and their pairs are then moved once.
     order, term = ordered_by(np.concatenate([part.terms for part in parts]))
     row_bounds = bounds_of(np.concatenate([part.df for part in parts]).take(order))

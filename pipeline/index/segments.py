@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline.arrays import Hashes, Ints, bounds_of, look_up
+from pipeline.arrays import Hashes, Ints, look_up
 from pipeline.counting.counters import Counter, count_texts
-from pipeline.counting.counts import NO_COUNTS, Counts, merge_counts
+from pipeline.counting.counts import NO_COUNTS, Counts, joined_ranges, merge_counts
 from pipeline.counting.frequencies import Frequencies, merge_frequencies
 from pipeline.counting.layers import PROFILE, Layer, LayerCounter, TermCounts, merge_term_counts
 from pipeline.index.access import damaged
@@ -72,10 +72,7 @@ class SegmentReader:
 
     def counts(self, layer: Layer, terms: Hashes | None) -> Counts:
         parts = [NO_COUNTS, *(self.bucket(layer, bucket, wanted) for bucket, wanted in buckets_of(terms))]
-        hashes, df, doc, count = (
-            np.concatenate([getattr(p, name) for p in parts]) for name in ("terms", "df", "doc", "values")
-        )
-        return Counts(hashes, bounds_of(df), doc, count)
+        return joined_ranges(parts)
 
 
 def _packed(counts: TermCounts) -> Packed:

@@ -5,7 +5,6 @@ A pair's value has three fields, so that one array holds all that is known witho
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from pipeline.analysis.batches import TokenizedBatch
 from pipeline.arrays import Floats, Ints, bounds_of, where
 from pipeline.counting.counters import Counter
 from pipeline.counting.counts import Counts, merge_counts
-from pipeline.hashes import range_edges
 from pipeline.keywords import factors
 from pipeline.keywords.candidates import CandidateCounter, Candidates
 from pipeline.keywords.features import NOUN
@@ -81,14 +79,4 @@ class PostingsCounter(Counter[Counts]):
         return merge_counts([rows for candidates in batch for rows in _postings(candidates, self.plain)])
 
     def pieces(self, result: Counts) -> list[Counts]:
-        edges = [0, *range_edges(result.terms, self.ranges).tolist(), len(result.terms)]
-        pairs = result.bounds.take(edges).tolist()
-        return [
-            Counts(
-                result.terms[low:high],
-                result.bounds[low : high + 1] - first,
-                result.doc[first:end],
-                result.values[first:end],
-            )
-            for (low, high), (first, end) in zip(pairwise(edges), pairwise(pairs), strict=True)
-        ]
+        return result.split(self.ranges)
