@@ -193,7 +193,7 @@ def places_in_runs(ordered: Ints) -> Ints:
 
 
 def best_per_row(row: Ints, score: Floats, tie: Ints, limit: int) -> Ints:
-    """Places of each row's highest scores, by row, then falling score, then rising `tie`."""
+    """Places of each row's highest scores, by row, then falling score, then rising `tie`, then place."""
     if len(row) < _FEW:
         order: Ints = np.lexsort((tie, -score, row))
         return order.compress(places_in_runs(row.take(order)) < limit)
@@ -207,7 +207,7 @@ def best_per_row(row: Ints, score: Floats, tie: Ints, limit: int) -> Ints:
     is_first = changes(key.take(order))
     tied = where(~is_first | np.append(~is_first[1:], False))
     place = order.take(tied)
-    order[tied] = place.take(np.lexsort((tie.take(place), -score.take(place), row.take(place))))
+    order[tied] = place.take(np.lexsort((place, tie.take(place), -score.take(place), row.take(place))))
     return order.compress(places_in_runs(row.take(order)) < limit)
 
 

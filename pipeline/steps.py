@@ -171,7 +171,8 @@ class Steps:
         analysis = options or self.analysis
         return self._once(("read", index, analysis), read)
 
-    def _read_only(self, index: "SavedIndex", docs: list[int]) -> CountingPasses:
+    def _read_some(self, index: "SavedIndex", docs: list[int]) -> CountingPasses:
+        """Not kept, since a program may try many choices."""
         documents = DocumentStore(index.documents.sources(docs), self.analysis, self._runner(), self.reporter)
         documents.identify_as(index.documents, docs)
         return CountingPasses(documents, self.analysis)
@@ -205,11 +206,12 @@ class Steps:
         self, options: KeywordOptions, where: Texts, background: "SavedIndex | CountingPasses | None"
     ) -> RowJobs | list[KeywordsRow]:
         """The main job: read, tokenize and count, gather document frequencies, then weigh and rank."""
+        index = self._index() if (where := listed(where)) and not background else None
         # An index has the document frequencies, so only the chosen documents need be cut.
-        if (where := listed(where)) and not background and not isinstance(index := self._index(), CountingPasses):
-            if not (docs := self._selected_docs(where)):
+        if index and not isinstance(index, CountingPasses) and (chosen := self._selected(where)) is not None:
+            if not chosen.any():
                 return []
-            passes, background, where = self._read_only(index, docs), index, []
+            passes, background, where = self._read_some(index, chosen.nonzero()[0].tolist()), index, []
         else:
             passes = self._read(options.analysis)
         counted = count_candidates(passes, options.plain)
@@ -298,10 +300,6 @@ class Steps:
         if not (chosen := select(documents or self._index().documents, conditions, self.reporter)).any():
             self.reporter.warn(f"no documents pass the test {' and '.join(conditions)}")
         return chosen
-
-    def _selected_docs(self, where: Texts) -> list[int]:
-        chosen = self._selected(where)
-        return list(range(len(self))) if chosen is None else chosen.nonzero()[0].tolist()
 
     def _chosen_rows(self, documents: DocumentStore, where: Texts, *rows: Any) -> RowJobs:
         return chosen_rows(documents.rows(*rows), documents, self._selected(where, documents))

@@ -53,18 +53,17 @@ def bm25(k1: float, b: float) -> Scheme:
     return Scheme(tf, lambda df, n: np.log(1 + (n - df + 0.5) / (df + 0.5)))
 
 
-def _of_counts(function: Callable[[Ints], Floats], counts: Ints) -> Floats:
-    """A costly function of whole numbers from 1 up, through a table where they outnumber its entries."""
-    most = counts.max(initial=1)
-    return function(counts) if len(counts) <= most else function(np.arange(1, most + 1)).take(counts - 1)
-
-
 def salience(tf_power: float, idf_power: float) -> Scheme:
     """Keywords' default: c ** tf_power times ln(1 + N / df) ** idf_power, above zero even for one document."""
-    return Scheme(
-        lambda count, _, __: _of_counts(lambda c: c ** float(tf_power), count),
-        lambda df, n: _of_counts(lambda d: np.log1p(n / d) ** idf_power, df),
-    )
+
+    def idf(df: Ints, n: int) -> Floats:
+        # Powers are slow, so they go through a table, unless that would be longer than the terms.
+        if len(df) > (most := df.max(initial=0)):
+            return idf(np.arange(1, most + 1), n).take(df - 1)
+        rarity: Floats = np.log1p(n / df) ** idf_power
+        return rarity
+
+    return Scheme(lambda count, _, __: (np.arange(count.max(initial=0) + 1) ** float(tf_power)).take(count), idf)
 
 
 def blended(mean_length: float) -> Scheme:

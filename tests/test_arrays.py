@@ -29,7 +29,7 @@ tables = st.dictionaries(
 @given(seeds, st.sampled_from([0, 20, 900]), st.integers(1, 12))
 def test_best_per_row(seed, size, limit):
     chance = np.random.default_rng(seed)
-    row, tie = chance.integers(0, 9, size) * 2, chance.permutation(size)
+    row, tie = chance.integers(0, 9, size) * 2, chance.integers(0, 30, size)
     score = chance.integers(-3, 9, size) * (1 + chance.integers(0, 2, size) * 1e-12)
     ranked = sorted(range(size), key=lambda at: (row[at], -score[at], tie[at]))
     wanted = [at for own in range(18) for at in [at for at in ranked if row[at] == own][:limit]]

@@ -53,7 +53,8 @@ def test_explain_multiplies_out_to_the_score(scheme):
         assert row["score"] == approx(row["tfidf"] * math.prod(row["factors"].values()))
         assert scheme == "sklearn" or row["tfidf"] == approx(row["tf"] * row["idf"])
     for row in corpus.explain(top=1, scheme=scheme):
-        assert row in corpus.explain(row["term"], scheme=scheme)
+        assert row in (everywhere := corpus.explain(row["term"], scheme=scheme))
+        assert {(own["tf"], own["tfidf"]) for own in everywhere if not own["count"]} == {(0, 0)}
 
 
 def test_a_shorter_list_is_the_start_of_a_longer_one():

@@ -177,3 +177,11 @@ def test_units_lie_apart_and_do_not_depend_on_other_documents(docs):
 def test_a_word_is_analysed_alike_whatever_else_is_new_beside_it(word):
     alone, beside = senses_of(strings([word])), senses_of(strings([word, word.lower(), word.upper()]))
     assert alone.lists(np.arange(1)) == beside.lists(np.arange(1))
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma"),
+    [("Морпехи высадились. С морпехами шёл морпех.", "морпех"), ("Азовцы ушли. Говорили с азовцами.", "азовец")],
+)
+def test_an_unknown_plural_that_opens_a_sentence_follows_the_documents_other_forms(text, lemma):
+    assert Corpus.from_texts([text], lang="ru").tokens()[0]["tokens"][0]["term"] == lemma

@@ -1,4 +1,4 @@
 """Russian. Start with recipe.py; this file is read without loading any dictionary."""
 
-VERSION = 2  # raise it whenever counts change, so that saved indexes are analysed again
+VERSION = 3  # raise it whenever counts change, so that saved indexes are analysed again
 LIBRARIES = ("pymorphy3", "pymorphy3-dicts-ru", "pystemmer")

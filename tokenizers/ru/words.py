@@ -47,7 +47,7 @@ _ADJECTIVE_ENDINGS = (
     *(stem + ending for stem in "нв" for ending in "ый ая ое ые ого ому ых ыми ую".split()),
     *(stem + ending for stem in ("ск", "цк") for ending in "ий ой ая ое ие ого ому ом им их ими ую".split()),
 )
-_COMMON_ENDINGS = ("тей", "ами", "ями", "ах", "ях", "ью", "вцы")
+_COMMON_ENDINGS = ("тей", "ах", "ях", "ью", "ы", "и")
 _NATIVE_ENDINGS = (*_ADJECTIVE_ENDINGS, *"ый ой ая ые ие ого ому ых их ыми ими ую ым ть тся".split())
 # For a name that the dictionary lacks: ending -> the lemma's ending, its kind, its cases and their odds.
 _NAME_ENDINGS = {
