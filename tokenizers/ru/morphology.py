@@ -5,7 +5,7 @@ together, in arrays, several times faster.
 """
 
 from collections.abc import Callable, Collection, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -185,6 +185,7 @@ def _inflection_rule(packed: Slot, role: int, now: int, wanted: int) -> tuple[An
     return None if (target := _closest(slot, wanted)) is None else d.rule(slot, target)
 
 
+@lru_cache(50_000)
 def inflected(word: str, role: int, now: int, wanted: int) -> str:
     """A lower-case noun or adjective that fills one of the cells `now`, put into the cell `wanted`."""
     slots = d.slots_of(word)

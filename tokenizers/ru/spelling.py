@@ -1,10 +1,12 @@
 """A Russian keyword in the nominative, with its adjectives agreeing and its names in capitals."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import chain, count, starmap, zip_longest
 from typing import NamedTuple
 
+from pipeline.analysis.analyser import TURN
 from pipeline.analysis.contract import Written
 from pipeline.analysis.roles import Role
 
@@ -12,6 +14,8 @@ from . import morphology as m
 from .morphology import Sense
 from .words import GUESSED, by_word, cyrillic, key_of, senses_of
 
+_MOST_REMEMBERED = 100_000
+_remembered: dict[str, list[Sense]] = {}
 _USUALLY_PLURAL = frozenset(
     """деньга санкция отход войско стих финанс инвестиция боеприпас выброс осадок запас лыжа конек
     дивиденд учение цветок овощ фрукт специя сапог ботинок кроссовок кроссовка наушник перчатка""".split()
@@ -19,6 +23,7 @@ _USUALLY_PLURAL = frozenset(
 _PLURAL_TITLES = frozenset("известие ведомость новость весть игра".split())
 _pieces = re.compile(r"(?<![^\s.])(?![А-ЯЁ]\.|[—–-]\s)[^\s.]+").findall  # the words, without initials or dashes
 _is_common_word = re.compile("[а-я]+").fullmatch
+_is_in_small_letters = re.compile("[а-яё ]+").fullmatch
 _has_shouted_word = re.compile("[А-ЯЁ]{6}").search
 
 
@@ -205,11 +210,29 @@ def _from_key(written: str, keys: tuple[str, ...], opens_sentence: bool) -> str 
     return keys[0] if _is_common_word(written) and keys[0] not in _USUALLY_PLURAL else None
 
 
+def _senses_by_word(words: set[str]) -> dict[str, list[Sense]]:
+    """Remembered between batches, which `lru_cache` cannot do for words that are looked up together."""
+    with TURN:
+        if len(_remembered) > _MOST_REMEMBERED:
+            _remembered.clear()
+        _remembered.update(by_word(senses_of, [word for word in words if word not in _remembered]))
+        return {word: _remembered[word] for word in words}
+
+
+def _russian_pieces(written: str) -> list[str]:
+    """Its words, or none if any is not Russian."""
+    pieces = written.split() if _is_in_small_letters(written) else [cyrillic(each) or "" for each in _pieces(written)]
+    return pieces if all(pieces) else []
+
+
 def nominatives(keywords: Sequence[Written]) -> list[str]:
-    spelled = {keyword: _from_key(*keyword) for keyword in dict.fromkeys(keywords)}
-    changing = [keyword for keyword, spelling in spelled.items() if not spelling]
-    pieces = {keyword: [cyrillic(piece) or "" for piece in _pieces(keyword[0])] for keyword in changing}
-    russian = {keyword: parts for keyword, parts in pieces.items() if parts and all(parts)}
-    senses = by_word(senses_of, list({piece: None for parts in russian.values() for piece in parts}))
-    spelled |= {keyword: _nominative(keyword, parts, senses) for keyword, parts in russian.items()}
-    return [spelled[keyword] or _as_written(*keyword) for keyword in keywords]
+    number_of = defaultdict[Written, int](count().__next__)
+    numbers = list(map(number_of.__getitem__, keywords))
+    plain = list(starmap(_from_key, number_of))
+    pieces = [[] if spelled else _russian_pieces(keyword[0]) for keyword, spelled in zip(number_of, plain, strict=True)]
+    senses = _senses_by_word(set(chain.from_iterable(pieces)))
+    spellings = [
+        spelled or (_nominative(keyword, parts, senses) if parts else _as_written(*keyword))
+        for keyword, spelled, parts in zip(number_of, plain, pieces, strict=True)
+    ]
+    return list(map(spellings.__getitem__, numbers))
