@@ -1,4 +1,4 @@
-"""The base of `Corpus`: opening and closing, and the steps that commands share. Each step is done once."""
+"""The base of `Corpus`: opening and closing, and the steps that commands share and need not repeat."""
 
 import os
 import threading
