@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pipeline.arrays import Hashes, Ints, bounds_of, changes, run_bounds, sizes_of, where
+from pipeline.arrays import Hashes, Ints, changes, run_bounds, sizes_of, where
 from pipeline.hashes import range_edges
 
 
@@ -28,13 +28,15 @@ class Frequencies:
         return np.where(self.terms.take(place) == terms, self.df.take(place), 1)
 
     def _range_of(self, terms: Hashes) -> Ints:
-        return (terms >> 63 - len(self.terms).bit_length()).view(np.int64)
+        return (terms >> (64 - len(self.terms).bit_length())).view(np.int64)
 
     @cached_property
     def _starts(self) -> Ints:
         """Where each range of hashes starts. Few hold two terms, so a search takes a step or two and not twenty."""
-        sizes = np.bincount(self._range_of(self.terms), minlength=2 << len(self.terms).bit_length())
-        return np.minimum(bounds_of(sizes), len(self.terms) - 1).astype(np.int32)
+        sizes = np.bincount(self._range_of(self.terms), minlength=1 << len(self.terms).bit_length())
+        starts = sizes.cumsum(dtype=np.uint32)
+        np.subtract(starts, sizes, out=starts, casting="unsafe")  # in place, since there may be a billion
+        return starts.clip(max=len(self.terms) - 1, out=starts)
 
     def split(self, ranges: int) -> list["Frequencies"]:
         """By equal ranges of the terms' hashes. The totals go with the first range."""
