@@ -192,6 +192,12 @@ def places_in_runs(ordered: Ints) -> Ints:
     return places
 
 
+def clear_of_earlier(first: Ints, end: Ints) -> Flags:
+    """Whether each of some spans, which are in order, starts after all the earlier ones have ended."""
+    flags: Flags = first >= np.maximum.accumulate(np.append(0, end))[:-1]
+    return flags
+
+
 def best_per_row(row: Ints, score: Floats, tie: Ints, limit: int) -> Ints:
     """Places of each row's highest scores, by row, then falling score, then rising `tie`, then place."""
     if len(row) < _FEW:

@@ -66,6 +66,11 @@ def only_columns(matrix: csr_matrix, is_kept: Flags | None) -> csr_matrix:
     )
 
 
+def as_ones(matrix: csr_matrix) -> csr_matrix:
+    """With 1 for every entry."""
+    return csr_matrix((np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape)
+
+
 def _runs(work: Ints, limit: int) -> list[slice]:
     """Consecutive rows, in runs of about this much work."""
     return list(starmap(slice, pairwise(run_bounds(changes(bounds_of(work)[:-1] // limit)).tolist())))
@@ -74,8 +79,7 @@ def _runs(work: Ints, limit: int) -> list[slice]:
 def top_products(left: csr_matrix, right: csr_matrix, top: int, threads: int = 1, least: float = 0) -> Matches:
     """For each row of `left`, the columns of `right` that score highest, above `least`, which is not negative."""
     left.sort_indices()
-    has_term = csr_matrix((np.ones(left.nnz, np.float32), left.indices, left.indptr), left.shape)
-    pairs, columns = (has_term @ sizes_of(right.indptr).astype(np.float32)).astype(np.int64), right.shape[1]
+    pairs, columns = (as_ones(left) @ sizes_of(right.indptr).astype(left.dtype)).astype(np.int64), right.shape[1]
     is_light = pairs * _CELLS_PER_PAIR < columns
     work = np.where(is_light, pairs + 1, pairs + columns)
     jobs = [

@@ -8,7 +8,7 @@ import numpy as np
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, stacked
-from pipeline.arrays import Flags, Hashes, Ints, distinct, locate, where
+from pipeline.arrays import Flags, Hashes, Ints, clear_of_earlier, distinct, locate, where
 from pipeline.hashes import chain, hash_numbers
 
 
@@ -48,7 +48,7 @@ def apart(tokens: Tokens, found: list[Units]) -> Units:
     order = np.lexsort((-units.size, units.first))
     first, end = units.first.take(order), (units.first + units.size).take(order)
     stopped = where((tokens.role == Role.STOP) & (tokens.lexicon.role[tokens.reading] != Role.STOP))
-    is_kept = first >= np.maximum.accumulate(np.append(0, end))[:-1]
+    is_kept = clear_of_earlier(first, end)
     is_kept &= stopped.searchsorted(first) == stopped.searchsorted(end)
     return units.only(order[is_kept])
 

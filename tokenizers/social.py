@@ -7,7 +7,7 @@ import numpy as np
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, with_units
-from pipeline.arrays import strings
+from pipeline.arrays import clear_of_earlier, strings
 
 # Chinese and Japanese have no space to end a handle, so there it needs the colon or space that chat programs add.
 _HANDLE = re.compile(
@@ -24,6 +24,6 @@ def without_chat_markup(tokens: Tokens) -> Tokens:
     if not spans:
         return tokens
     first, after = tokens.start.searchsorted(np.array(spans)).T
-    is_apart = (first < after) & (first >= np.maximum.accumulate(np.append(0, after[:-1])))
+    is_apart = (first < after) & clear_of_earlier(first, after)
     first, size = first[is_apart], (after - first)[is_apart]
     return with_units(tokens, Units(first, size, strings("@" * len(first)), Role.MARK, keeps_words=False))

@@ -128,9 +128,9 @@ _SIGNS = [(sign, finder) for finder, signs in _FINDERS.items() for sign in signs
 
 def _edits_by_text(texts: Sequence[str], joined: str) -> dict[int, list[Edit]]:
     """For the texts that have markup, in their order."""
-    finders_of_text = defaultdict[int, set[_Finder]](set)
-    if signs := [(sign, finder) for sign, finder in _SIGNS if sign in joined]:
-        ends = list(accumulate(len(text) + 1 for text in texts))
+    if not (signs := [(sign, finder) for sign, finder in _SIGNS if sign in joined]):
+        return {}
+    ends, finders_of_text = list(accumulate(len(text) + 1 for text in texts)), defaultdict[int, set[_Finder]](set)
     for sign, finder in signs:
         start = 0
         while (place := joined.find(sign, start)) >= 0:

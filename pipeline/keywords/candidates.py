@@ -119,9 +119,10 @@ def candidates_of(batch: TokenizedBatch, tokens: Tokens, plain: bool = False) ->
     vocabulary, doc_bounds = Vocabulary.of(tokens), tokens.doc_bounds(len(batch.docs))
     line_bounds, hashes = _line_bounds(tokens, doc_bounds), vocabulary.hashes.take(vocabulary.of_token)
     words = count_words(tokens, vocabulary)
-    linked = np.zeros(len(tokens.doc), bool) if plain else links(tokens)
-    is_conjunction = vocabulary.tokens_among(adapter.conjunctions)
-    phrases = NO_PHRASES if plain else count_phrases(tokens, hashes, linked, is_conjunction)
+    linked, phrases = np.zeros(len(tokens.doc), bool), NO_PHRASES
+    if not plain:
+        linked = links(tokens)
+        phrases = count_phrases(tokens, hashes, linked, vocabulary.tokens_among(adapter.conjunctions))
     by_token, pairs = TokenFeatures(tokens, linked, phrases), (words.counts, phrases.counted.counts)
     is_personal = vocabulary.tokens_among(adapter.personal_words) | (tokens.role == Role.OPINION)
     return Candidates(

@@ -11,7 +11,7 @@ from pipeline.arrays import Flags, Ints, ordered_by, places_in_runs, where
 from pipeline.errors import UsageError
 from pipeline.execution.local import LocalRunner
 from pipeline.execution.runner import RowJobs
-from pipeline.nearest import CELLS_AT_ONCE, Matches, joined, only_columns, top_products
+from pipeline.nearest import CELLS_AT_ONCE, Matches, as_ones, joined, only_columns, top_products
 from pipeline.reading.titles import opening_words
 from pipeline.reporting import Reporter
 from pipeline.rows import Neighbour, SimilarRow
@@ -114,9 +114,8 @@ def _top_overlaps(left: csr_matrix, right: csr_matrix, top: int, least: float) -
     squares, parts = right.power(2), []
     for start in range(0, left.shape[0], step := max(1, CELLS_AT_ONCE // right.shape[1])):
         rows = left[start : start + step]
-        has_term = csr_matrix((np.ones_like(rows.data), rows.indices, rows.indptr), rows.shape)
         products = (rows @ right).tocoo()
-        norms = np.sqrt((has_term @ squares).toarray()[products.row, products.col])
+        norms = np.sqrt((as_ones(rows) @ squares).toarray()[products.row, products.col])
         found = Matches(products.row + start, products.col, products.data / norms)
         parts.append(found.where(where(found.score > least)).best(top))
     return joined(parts)

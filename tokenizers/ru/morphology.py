@@ -23,6 +23,7 @@ from pipeline.arrays import (
     examples_of,
     mapped,
     numbered,
+    only_rows,
     picked,
     spread,
     where,
@@ -72,7 +73,7 @@ class Senses(NamedTuple):
         )
 
     def only(self, kept: Ints) -> "Senses":
-        return Senses(*(column[kept] for column in self))
+        return only_rows(self, kept)
 
     def lists(self, words: Ints) -> list[list[Sense]]:
         """The senses of each of these words."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import Units, find_runs
-from pipeline.arrays import Flags, Hashes, Ints, locate, where
+from pipeline.arrays import Flags, Hashes, Ints, clear_of_earlier, locate, where
 from pipeline.hashes import chain, hash_keys
 
 
@@ -25,7 +25,7 @@ def apart(units: Units) -> Units:
     """In order, without those that overlap an earlier one."""
     order = units.first.argsort(kind="stable")
     first, end = units.first.take(order), (units.first + units.size).take(order)
-    return units.only(order.compress(first >= np.maximum.accumulate(np.append(0, end))[:-1]))
+    return units.only(order.compress(clear_of_earlier(first, end)))
 
 
 def pair_hashes(pairs: Iterable[str]) -> Hashes:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.analysis.chars import one_of
 from pipeline.analysis.roles import Role
 from pipeline.analysis.tokens import Tokens
 from pipeline.analysis.units import NO_UNITS, Units, find_runs, joined_keys
@@ -19,7 +18,7 @@ from ..letters import is_any
 TRANSLITERATION, OPINION, COMPOUND, NAME_EVIDENCE = range(4)
 _BREAK, _ANY_OTHER = ord(","), ord("-")
 _ALL_BREAKS = int.from_bytes(bytes([_BREAK] * 3))
-_is_predicate = one_of("aokv")  # letters of opinions.py
+_PREDICATES = "aokv"  # letters of opinions.py
 
 NAME_RARITY = 1.15  # about that of a word which the dictionary lacks
 
@@ -119,7 +118,7 @@ class Sentences:
         role, own_role = self.tokens.role[listed], self.tokens.lexicon.role[self.tokens.reading[listed]]
         letter = self.byte(OPINION)[listed]
         self.grammar[listed[(role != Role.STOP) | (own_role > Role.OTHER)]] = _ALL_BREAKS
-        is_predicate = (role == own_role) & _is_predicate(letter)
+        is_predicate = (role == own_role) & is_any(letter, _PREDICATES)
         self.byte(OPINION)[listed[is_predicate]] = letter[is_predicate]
 
     def have(self, token: Ints, flag: int) -> Flags:
